@@ -1,0 +1,1 @@
+"""Every small strategy for two-armed foraging, and how they are related."""
