@@ -1,0 +1,1 @@
+"""Programs: their names, enumeration, mutations and structure."""
