@@ -1,0 +1,1 @@
+"""The Bayesian baseline: the ideal observer, and the programs that discretise it."""
