@@ -1,26 +1,120 @@
-"""What a cell says, whichever way a file spells it."""
+"""What cells say, whichever way a file spells them."""
 
-import math
 import re
 from collections.abc import Iterable
-from typing import TypeAlias
 
-import numpy as np
 import polars as pl
 
-Value: TypeAlias = str | int | float | bool
+BLANKS = ["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "[]"]
 
-BLANKS = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "[]")
+_SYNONYMS = {"true": "1", "false": "0", "l": "left", "r": "right"}
+_MAYBE_THOUSANDS = r"^[+-]?[1-9]\d{0,2}(,\d{3})+$"
 
 
 def code(value: object) -> str | None:
-    """Return one spelling for a code (``1``, ``"1.0"`` and ``"+1"`` agree), or None if blank."""
+    """Return the one spelling of a code, or None for a blank.
+
+    >>> [code(value) for value in (1.0, "+1", True, " R", "NaN")]
+    ['1', '1', '1', 'right', None]
+    """
     text = str(value).strip().lower().replace("−", "-")
     if text in BLANKS:
         return None
-    text = {"true": "1", "false": "0"}.get(text, text)
     try:
-        number = float(text)
+        number = float(text.replace(",", "."))
     except ValueError:
-        return text
+        return _SYNONYMS.get(text, text)
     return str(int(number)) if number.is_integer() else repr(number)
+
+
+def codes(cells: pl.Series) -> pl.Series:
+    """Apply `code` to a column, once for each distinct value."""
+    text = cells.cast(pl.String)
+    spellings = {value: code(value) for value in text.drop_nulls().unique()}
+    return text.replace(spellings) if spellings else text
+
+
+def is_blank(cells: pl.Series) -> pl.Series:
+    """Mark the cells that hold nothing, NaN or a word for nothing."""
+    if cells.dtype == pl.String:
+        return cells.str.to_lowercase().is_in(BLANKS).fill_null(True)
+    return cells.is_nan().fill_null(True) if cells.dtype.is_float() else cells.is_null()
+
+
+def numbers(cells: pl.Series) -> pl.Series:
+    """Read a column as Float64, with null for every cell that is no number.
+
+    Commas are decimal marks, unless all of them could separate thousands: 1,234 stays unread.
+    """
+    if cells.dtype != pl.String:
+        return cells.cast(pl.Float64).fill_nan(None)
+    parsed = cells.cast(pl.Float64, strict=False)
+    if parsed.null_count() > cells.null_count():
+        text = cells.str.to_lowercase().str.replace_many(["−", "true", "false"], ["-", "1", "0"])
+        if not text.filter(text.str.contains(",")).str.contains(_MAYBE_THOUSANDS).all():
+            text = text.str.replace(",", ".")
+        parsed = text.cast(pl.Float64, strict=False)
+    return parsed.fill_nan(None)
+
+
+def storable(cells: pl.Series) -> pl.Series | None:
+    """Cast a column to Float64, Int64, Boolean or String; None if its cells are not scalars."""
+    kind = cells.dtype
+    if kind.is_nested() or kind == pl.Object:
+        return None
+    if kind == pl.Boolean:
+        return cells
+    if kind.is_integer():
+        whole = cells.cast(pl.Int64, strict=False)
+        return whole if whole.null_count() == cells.null_count() else cells.cast(pl.String)
+    if kind == pl.Duration:
+        return cells.dt.total_seconds(fractional=True)
+    if kind.is_numeric() or kind == pl.Null:
+        return numbers(cells)
+    if kind == pl.Datetime:
+        cells = cells.dt.to_string("%Y-%m-%d %H:%M:%S%.f").str.strip_suffix(" 00:00:00")
+    return cells.cast(pl.String).str.strip_chars().replace("", None)
+
+
+def typed(cells: pl.Series) -> pl.Series:
+    """Give a text column the narrowest type that all its cells fit."""
+    if cells.dtype != pl.String:
+        return cells
+    filled = cells.set(is_blank(cells), None)
+    if filled.null_count() == len(filled):
+        return filled.cast(pl.Float64)
+    lower = filled.str.to_lowercase()
+    if lower.is_in(["true", "false"]).all():
+        return lower == "true"
+    if filled.str.contains(r"^0\d+$").any():  # an identifier, such as cage 007
+        return cells
+    for parsed in (filled.cast(pl.Int64, strict=False), numbers(filled)):
+        if parsed.null_count() == filled.null_count():
+            return parsed
+    return cells
+
+
+def labels(cells: pl.Series) -> pl.Series:
+    """Read names as text: the number 7.0 is called 7, and the text 007 stays 007."""
+    text = cells.cast(pl.String)
+    distinct = text.drop_nulls().unique()
+    if distinct.str.ends_with(".0").any() and distinct.str.contains(r"^-?\d+(\.0)?$").all():
+        return text.str.strip_suffix(".0")
+    return text
+
+
+def plain(name: str) -> str:
+    """Drop case, spaces and punctuation from a column's name."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def listing(values: Iterable[object], most: int = 8) -> str:
+    """Quote the first few values, for a message of one line."""
+    quoted = [repr(str(value)[:60]) for value in values]
+    more = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + more
+
+
+def counted(count: int, noun: str) -> str:
+    """Write a count with its noun."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,113 +1,274 @@
 """The table of trials that every analysis takes."""
 
-import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from atlas.errors import InputError
+from atlas.trials.assemble import assemble
+from atlas.trials.cells import codes, counted, listing, numbers
+from atlas.trials.coding import Coding, as_sides
+from atlas.trials.digest import digest
+from atlas.trials.memory import from_any_frame, from_columns, psytrack_columns
+from atlas.trials.options import NO_COLUMN, Options, Value, Values, fill_option, option
+from atlas.trials.roles import ROLES
+from atlas.trials.source import Source
+
+_TYPES = dict(zip(ROLES, (pl.String, pl.String, pl.Int64, pl.Int8, pl.Int8), strict=True))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Trials:
-    """Two-way choices, grouped by subject, with sessions and trials in order."""
+    """Two-way choices, grouped by subject, with sessions and trials in order.
 
-    frame: pl.DataFrame
+    Get them from `read_trials`, `from_frame`, `from_arrays` or `from_psytrack`. Two are equal
+    when their digests are. Every array that they return is a fresh copy.
+
+    Attributes
+    ----------
+    reading
+        One line on how the data was read.
+    coding
+        The raw codes of the first and second choice.
+
+    Examples
+    --------
+    >>> trials = Trials.from_arrays(["L", "R", None], [0, 1, None], subject="m1")
+    >>> trials
+    <Trials: 3 trials, 1 session, subject 'm1'>
+    >>> trials.choices.tolist(), trials.rewards.tolist()
+    ([0, 1, -1], [0, 1, 0])
+    """
+
+    _frame: pl.DataFrame
     reading: str = ""
+    coding: Coding = field(default_factory=Coding)
 
-    @classmethod
-    def from_arrays(cls, choices: Any, rewards: Any = None, *, sessions: Any = None,
-                    subject: str = "subject", missed: Any = None, right: Any = None,
-                    win: Any = None, columns: Mapping[str, Any] | None = None) -> Self:
-        """Build trials from one array per column."""
-        raw = np.asarray(choices, dtype=float)
-        made = np.isfinite(raw) & (raw != missed)
-        second = right if right is not None else max(1, raw[made].max(initial=1))
-        paid = np.nan * raw if rewards is None else np.asarray(rewards, dtype=float) > 0
-        frame = pl.DataFrame({
-            "subject": [subject] * len(raw),
-            "session": ["1"] * len(raw) if sessions is None else [str(s) for s in sessions],
-            "trial": np.arange(len(raw)),
-            "choice": np.where(made, raw == second, np.nan),
-            "reward": np.where(made, paid, np.nan),
-            **(columns or {}),
-        }).with_columns(
-            pl.col("choice", "reward").fill_nan(None).cast(pl.Int8),
-            trial=pl.int_range(1, pl.len() + 1).over("session"),
+    @staticmethod
+    def from_arrays(
+        choices: ArrayLike,
+        rewards: ArrayLike | None = None,
+        *,
+        sessions: ArrayLike | None = None,
+        subject: str = "subject",
+        missed: Values | None = None,
+        right: Value | None = None,
+        win: Values | None = None,
+        columns: Mapping[str, ArrayLike] | None = None,
+        fill: Mapping[str, Value] | None = None,
+    ) -> "Trials":
+        """Build one subject's trials from arrays that hold a value for each trial.
+
+        `sessions` names each trial's session and `columns` holds any others, such as stimuli.
+        The codes and the other keywords are those of `read_trials`.
+        """
+        given = {"choice": choices, "reward": rewards, "session": sessions}
+        roles = {role: values for role, values in given.items() if values is not None}
+        if clashes := [name for name in columns or {} if name in roles]:
+            raise InputError(f"columns= repeats {listing(clashes)}; give those another name.")
+        source = from_columns({**roles, **(columns or {})}.items(), "arrays")
+        named: dict[str, Any] = {f"{r}_column": r if r in roles else NO_COLUMN for r in ROLES}
+        options = Options(**named, subject=subject, missed=missed, right=right, win=win, fill=fill)
+        return from_sources([source], options)
+
+    @staticmethod
+    def from_frame(frame: Any, **options: Any) -> "Trials":
+        """Read a polars or pandas frame, or a dict of columns, with the keywords of `read_trials`.
+
+        Examples
+        --------
+        >>> Trials.from_frame({"side": ["a", "b"]}, choice_column="side", right="b").choices
+        array([0, 1], dtype=int8)
+        """
+        return from_sources([from_any_frame(frame)], Options(**options))
+
+    @staticmethod
+    def from_psytrack(data: Mapping[str, Any], *, subject: str | None = None) -> "Trials":
+        """Convert the dictionary that the psytrack package takes.
+
+        ``y`` gives the choices, ``correct`` the rewards and ``dayLength`` the sessions. The columns
+        of an input ``s`` become ``s``, ``s[1]``, ``s[2]`` and so on.
+
+        Examples
+        --------
+        >>> trials = Trials.from_psytrack({"y": [1, 2], "inputs": {"s": [[0.5, 0], [-1, 0.5]]}})
+        >>> trials.column("s[1]")
+        array([0. , 0.5])
+        """
+        columns = psytrack_columns(data)
+        choices = columns.pop("choice")
+        return Trials.from_arrays(
+            choices,
+            columns.pop("reward", None),
+            sessions=columns.pop("session", None),
+            subject=str(data.get("name") or "subject") if subject is None else subject,
+            right=1 if np.any(np.equal(choices, 0)) else 2,
+            columns=columns,
         )
-        return cls(frame, f"{len(raw)} trials; {second:g} is the second choice")
 
-    @classmethod
-    def restore(cls, frame: pl.DataFrame, metadata: Mapping[str, Any]) -> Self:
-        """Rebuild trials from their `frame` and their `metadata`."""
-        return cls(frame, metadata["reading"])
+    @staticmethod
+    def restore(frame: pl.DataFrame, metadata: Mapping[str, Any]) -> "Trials":
+        """Rebuild trials from their `frame` and `metadata`; nothing is recoded or reordered."""
+        if absent := [role for role in ROLES if role not in frame.columns]:
+            raise InputError(
+                f"The frame lacks {listing(absent)}; use Trials.from_frame to read it."
+            )
+        core = [frame[role].cast(kind) for role, kind in _TYPES.items()]
+        coding = Coding(
+            metadata.get("first", "0"),
+            metadata.get("second", "1"),
+            tuple(metadata.get("mirrored", ())),
+        )
+        whole = pl.DataFrame([*core, *frame.drop(ROLES).get_columns()])
+        return Trials(whole, metadata.get("reading", ""), coding)
 
     @property
     def metadata(self) -> dict[str, Any]:
         """What `restore` needs besides the frame, fit for JSON."""
-        return {"reading": self.reading}
+        return {"reading": self.reading, **vars(self.coding), "mirrored": [*self.coding.mirrored]}
 
-    def __len__(self) -> int:
-        return self.frame.height
+    @property
+    def frame(self) -> pl.DataFrame:
+        """Subject, session, trial, choice (0, 1, null if missed), reward, then other columns."""
+        return self._frame.clone()
 
     @property
     def subjects(self) -> list[str]:
-        """The subjects' names."""
-        return self.frame["subject"].unique(maintain_order=True).to_list()
-
-    def subject(self, name: str) -> Self:
-        """Return one subject's trials."""
-        return replace(self, frame=self.frame.filter(pl.col("subject") == name))
+        """The subjects' names, in order."""
+        return self._frame["subject"].unique(maintain_order=True).to_list()
 
     @property
     def name(self) -> str:
-        """The one subject's name."""
-        if len(self.subjects) > 1:
-            raise InputError(f"Expected one subject, got {len(self.subjects)}; use .subject(name).")
-        return self.subjects[0]
+        """The name of the one subject."""
+        if len(names := self.subjects) != 1:
+            raise InputError(
+                f"Expected one subject, got {len(names)}: {listing(names)}; pick one with "
+                "trials.subject(name) or --subject."
+            )
+        return names[0]
 
     @property
     def sessions(self) -> list[str]:
-        """The sessions' names."""
-        return self.frame["session"].filter(self.session_starts).to_list()
-
-    @property
-    def choices(self) -> NDArray[np.int8]:
-        """0, 1, or -1 where missed."""
-        return self.frame["choice"].fill_null(-1).to_numpy()
-
-    @property
-    def rewards(self) -> NDArray[np.int8]:
-        """0 or 1; 0 where missed."""
-        if self.frame["reward"].null_count() > self.frame["choice"].null_count():
-            raise InputError("These trials have no rewards.")
-        return self.frame["reward"].fill_null(0).to_numpy()
+        """The name of each session, in order; a name recurs if several subjects use it."""
+        return self._frame["session"].filter(self.session_starts).to_list()
 
     @property
     def session_starts(self) -> NDArray[np.bool_]:
-        """True at each session's first trial."""
-        key = pl.struct("subject", "session")
-        return self.frame.select(key.is_first_distinct()).to_series().to_numpy()
+        """True at the first trial of each session."""
+        names = pl.col("subject", "session")
+        starts = self._frame.select(pl.any_horizontal(names.ne_missing(names.shift())))
+        return starts.to_series().to_numpy(writable=True)
+
+    @property
+    def choices(self) -> NDArray[np.int8]:
+        """0 for the first (left) choice, 1 for the second (right), -1 for a missed trial."""
+        return self._frame["choice"].fill_null(-1).to_numpy(writable=True)
+
+    @property
+    def has_rewards(self) -> bool:
+        """Whether every completed trial has a reward."""
+        return self._frame["reward"].null_count() <= self._frame["choice"].null_count()
+
+    @property
+    def rewards(self) -> NDArray[np.int8]:
+        """1 for a win, 0 for a loss or a missed trial."""
+        if not self.has_rewards:
+            raise InputError(
+                f"Rewards are needed and these trials have none; name their column with "
+                f"{option('reward_column')}, or pass them to Trials.from_arrays."
+            )
+        return self._frame["reward"].fill_null(0).to_numpy(writable=True)
+
+    def subject(self, name: str) -> "Trials":
+        """Return one subject's trials."""
+        frame = self._frame.filter(pl.col("subject") == str(name))
+        if frame.is_empty():
+            raise InputError(f"There is no subject {name!r} among {listing(self.subjects)}.")
+        return replace(self, _frame=frame)
+
+    def head(self, n: int) -> "Trials":
+        """Return the first `n` trials."""
+        if n < 1:
+            raise InputError(f"Expected at least 1 trial, got n={n}.")
+        return replace(self, _frame=self._frame.head(n))
 
     def column(self, name: str) -> NDArray[np.float64]:
-        """Return a numeric column."""
-        if name not in self.frame.columns:
-            raise InputError(f"No column {name!r}.")
-        return self.frame[name].cast(pl.Float64).to_numpy()
+        """Return a column as finite numbers. A gap is an error, or 0 on a missed trial."""
+        cells = self._cells(name)
+        values = numbers(cells)
+        gaps = ~values.is_finite().fill_null(False)
+        if (bad := gaps & self._frame["choice"].is_not_null()).any():
+            found = cells.filter(bad).cast(pl.String).fill_null("blank").unique(maintain_order=True)
+            subject, session, trial = self._frame.row(bad.arg_true()[0])[:3]
+            is_text = set(codes(cells.filter(bad)).drop_nulls()) - {"inf", "-inf"}
+            raise InputError(
+                f"Column {cells.name!r} must hold finite numbers, and holds {listing(found, 4)} "
+                f"on {counted(int(bad.sum()), 'trial')}, first on trial {trial} of session "
+                f"{session!r} of {subject!r}; "
+                + (
+                    "write it as plain numbers, or leave it out."
+                    if is_text
+                    else f"give those a value with {fill_option(cells.name)}."
+                )
+            )
+        return values.set(gaps, 0.0).to_numpy(writable=True)
 
     def sides(self, name: str) -> NDArray[np.int8]:
-        """Return a column that names a side, as 0 or 1."""
-        values = self.column(name)
-        return (values == values.max()).astype(np.int8)
+        """Return a column that names a side as 0 and 1, like `choices`; -1 where it is blank.
 
-    def head(self, n: int) -> Self:
-        """Return the first `n` trials."""
-        return replace(self, frame=self.frame.head(n))
+        Examples
+        --------
+        >>> Trials.from_arrays([1, 2, 2], columns={"answer": [2, 2, 1]}).sides("answer")
+        array([1, 1, 0], dtype=int8)
+        """
+        cells = self._cells(name)
+        if cells.name == "choice":
+            return self.choices
+        sides = as_sides(codes(cells), self.coding, self._frame["choice"].is_not_null())
+        return sides.fill_null(-1).to_numpy(writable=True)
 
-    def digest(self) -> str:
-        """Return a hash of the content."""
-        return hashlib.sha256(self.frame.write_csv().encode()).hexdigest()
+    def digest(self, *, names: bool = True) -> str:
+        """Return a hash of the content, whatever file format or choice codes it came in.
+
+        With ``names=False`` it leaves the subjects' names out, and so survives a renaming.
+        """
+        if names:
+            return digest(self._frame)
+        return digest(self._frame.with_columns(pl.col("subject").rle_id()))
+
+    def _cells(self, name: str) -> pl.Series:
+        found = [n for n in self._frame.columns if n.casefold() == name.casefold()]
+        if name in found:
+            found = [name]
+        if len(found) != 1:
+            raise InputError(
+                f"There is no column {name!r}; pick one of {listing(self._frame.columns, 30)}."
+            )
+        return self._frame[found[0]]
+
+    def __len__(self) -> int:
+        return self._frame.height
+
+    def __eq__(self, other: object) -> bool:
+        return self.digest() == other.digest() if isinstance(other, Trials) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.digest())
+
+    def __repr__(self) -> str:
+        names = self.subjects
+        who = f"subject {names[0]!r}" if len(names) == 1 else counted(len(names), "subject")
+        return f"<Trials: {counted(len(self), 'trial')}, {counted(len(self.sessions), 'session')}, {who}>"
+
+
+def from_sources(sources: Sequence[Source], options: Options) -> Trials:
+    """Assemble tables into trials, and fail early on an answer column that names no side."""
+    frame, coding, reading = assemble(sources, options)
+    trials = Trials(frame, reading, coding)
+    if options.answer_column is not None:
+        trials.sides(options.answer_column)
+    return trials
