@@ -4,10 +4,13 @@ As a function of log sigma the evidence goes flat towards zero, and a search tha
 never returns. As a function of the variance it keeps a slope at zero. So each free variance q has
 the coordinate ``x = log(1 + q / floor)``, where `floor` is about the least that these trials could
 tell from zero: x is linear in q below the floor and logarithmic above it, and sigma = 0 is an
-ordinary bound. The floor and the default start scale with the inputs, so their units do not matter.
+ordinary bound. The floor and the starts scale with the inputs, so their units do not matter.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from atlas.psytrack.kalman import Floats
 from atlas.psytrack.laplace import TRIAL, Observations
@@ -16,8 +19,9 @@ from atlas.psytrack.settings import TIED, Choice, Free, Settings
 RESOLUTION = 30.0
 """A walk shows once its variance over all steps nears this many times 1 / Σ input²."""
 
-TYPICAL = (2.0**-5, 2.0**-2, 2.0)
-"""The default start of sigma, sigma_day and sigma_init, for inputs of unit size."""
+SLOW = (2.0**-5, 2.0**-2, 2.0)
+FAST = (2.0**-1.5, 1.0, 2.0)
+"""Two starts for sigma, sigma_day and sigma_init, for inputs of unit size."""
 
 
 class Coordinates:
@@ -27,8 +31,10 @@ class Coordinates:
     ----------
     owners
         For each entry of the table, its coordinate, or -1 where it is fixed.
-    lower, upper, start, asked
-        The box, the start taken from the data, and that start with the user's values put in.
+    lower, upper
+        The box.
+    slow, fast, asked
+        The two starts taken from the data, and the first with the user's own values put in.
     """
 
     def __init__(self, settings: Settings, data: Observations) -> None:
@@ -58,13 +64,14 @@ class Coordinates:
                 self.fixed[kinds, weights] = free.lower**2
                 continue
             self.owners[kinds, weights] = len(found)
-            typical = TYPICAL[kind] ** 2 * data.scored.sum() / power[weights].mean()
-            asked = typical if free.start is None else free.start**2
-            found.append((RESOLUTION / total, free.lower**2, free.upper**2, typical, asked))
+            unit = data.scored.sum() / power[weights].mean()
+            slow, fast = unit * SLOW[kind] ** 2, unit * FAST[kind] ** 2
+            asked = slow if free.start is None else free.start**2
+            found.append((RESOLUTION / total, free.lower**2, free.upper**2, slow, fast, asked))
 
-        self.floor, self.least, self.most, start, given = np.reshape(found, (-1, 5)).T
+        self.floor, self.least, self.most, *starts = np.reshape(found, (-1, 6)).T
         self.lower, self.upper = self.point(self.least), self.point(self.most)
-        self.start, self.asked = self.point(start), self.point(given)
+        self.slow, self.fast, self.asked = map(self.point, starts)
         self.free = self.owners >= 0
 
     def __len__(self) -> int:
@@ -83,7 +90,7 @@ class Coordinates:
         """Return each free variance's derivative by its coordinate."""
         return self.floor * np.exp(point)
 
-    def spread(self, values: Floats, elsewhere: Floats | float) -> Floats:
+    def spread(self, values: NDArray[Any], elsewhere: Floats | float) -> Floats:
         """Lay one value for each coordinate out as a table."""
         table = np.full(self.owners.shape, elsewhere)
         table[self.free] = values[self.owners[self.free]]

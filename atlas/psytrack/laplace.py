@@ -60,8 +60,7 @@ class Likelihood:
         margin = data.signs * logits
         self.logits = logits
         self.total = float((np.minimum(margin, 0.0) - data.scored * np.log1p(odds)).sum())
-        # Half of (rarer + likelier) with the choice's sign, less half their signed difference.
-        self.lean = np.copysign(likelier - rarer, logits)
+        self.lean = np.copysign(likelier - rarer, logits)  # the expected sign of the choice
         self.slope = 0.5 * (data.signs - self.lean)
         self.curvature: Floats = rarer * likelier
 
@@ -146,8 +145,9 @@ class Posterior:
 
     @property
     def extrapolated_evidence(self) -> float:
-        """The evidence one Newton step on, so that a loosely found mode errs only to 2nd order."""
-        return self.log_evidence + float((self._sensitivity[0] * self.newton_step.logits).sum())
+        """The evidence one Newton step on, which forgives a loosely found mode."""
+        slope = self._sensitivity[0] + (self.likelihood.slope - self.path.dual) / 2
+        return self.log_evidence + float((slope * self.newton_step.logits).sum())
 
     def gradient(self, moved_by: Filter | None = None) -> Floats:
         """Return the evidence's derivative by each of `variances`.
