@@ -69,7 +69,8 @@ def _code_choices(
     choices = codes(core["choice"])
     choices = choices.set(choices.is_in(missed).fill_null(False), None)
     seen = set(choices.drop_nulls().unique())
-    coding = decide_sides(seen, right, named_columns(parts, "choice"))
+    column = named_columns(parts, "choice")
+    coding = decide_sides(seen, right, column, lambda: _rarest(choices, core, parts))
     if layout and right in (layout.left, layout.right):
         first = layout.left if right == layout.right else layout.right
         coding = Coding(first, coding.second, layout.mirrored)
@@ -79,12 +80,20 @@ def _code_choices(
         return str(written[0] or "any other")
 
     note = (
-        f"choice from {named_columns(parts, 'choice')}: {spelt(coding.second)} is the second (right), "
+        f"choice from {column}: {spelt(coding.second)} is the second (right), "
         f"{spelt(coding.first)} the first (left), {' or '.join([*sorted(missed), 'blank'])} missed"
     )
     if right is None and seen in ({"1"}, {"2"}):
         note += f" (assumed, as one code occurs; {option('right')} settles it)"
     return core.with_columns((choices == coding.second).cast(pl.Int8)), coding, note
+
+
+def _rarest(choices: pl.Series, core: pl.DataFrame, parts: Sequence[Part]) -> str:
+    """Say where the rarest code is, since that is often a slip or a row of units."""
+    rarest = choices.drop_nulls().value_counts().sort("count", "choice")["choice"][0]
+    first = core.filter(choices == rarest).row(0, named=True)
+    source = parts[first["part"]].source
+    return f"{rarest!r} first at {source.row_word} {first['row']} of {source.label}"
 
 
 def _code_rewards(

@@ -50,7 +50,8 @@ def numbers(cells: pl.Series) -> pl.Series:
         return cells.cast(pl.Float64).fill_nan(None)
     parsed = cells.cast(pl.Float64, strict=False)
     if parsed.null_count() > cells.null_count():
-        text = cells.str.to_lowercase().str.replace_many(["−", "true", "false"], ["-", "1", "0"])
+        text = cells.str.normalize("NFKC").str.to_lowercase()
+        text = text.str.replace_many(["−", "true", "false"], ["-", "1", "0"])
         if not text.filter(text.str.contains(",")).str.contains(_MAYBE_THOUSANDS).all():
             text = text.str.replace(",", ".")
         parsed = text.cast(pl.Float64, strict=False)
@@ -88,16 +89,16 @@ def typed(cells: pl.Series) -> pl.Series:
         return lower == "true"
     if filled.str.contains(r"^0\d+$").any():  # an identifier, such as cage 007
         return cells
-    for parsed in (filled.cast(pl.Int64, strict=False), numbers(filled)):
-        if parsed.null_count() == filled.null_count():
-            return parsed
-    return cells
+    whole = filled.cast(pl.Int64, strict=False)
+    parsed = whole if whole.null_count() == filled.null_count() else numbers(filled)
+    return parsed if parsed.null_count() == filled.null_count() else cells
 
 
 def labels(cells: pl.Series) -> pl.Series:
     """Read names as text: the number 7.0 is called 7, and the text 007 stays 007."""
     text = cells.cast(pl.String)
-    distinct = text.drop_nulls().unique()
+    distinct = text.unique()
+    distinct = distinct.filter(~is_blank(distinct))
     if distinct.str.ends_with(".0").any() and distinct.str.contains(r"^-?\d+(\.0)?$").all():
         return text.str.strip_suffix(".0")
     return text

@@ -1,7 +1,7 @@
 """Which code is which side, and which outcome is a win."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import polars as pl
@@ -34,12 +34,14 @@ def _is_number(code: str) -> bool:
         return False
 
 
-def decide_sides(seen: set[str], right: str | None, column: str) -> Coding:
+def decide_sides(
+    seen: set[str], right: str | None, column: str, locate: Callable[[], str]
+) -> Coding:
     """Decide which of the codes of all completed trials is the second choice."""
     holds = f"Choice column {column} holds {listing(sorted(seen))}"
     if len(seen) > 2:
         raise InputError(
-            f"{holds}, and two codes are expected; name those of missed trials with "
+            f"{holds} ({locate()}), and two codes are expected; name those of missed trials with "
             f"{option('missed')}, or read files that are coded differently one at a time."
         )
     if right is None:

@@ -9,6 +9,8 @@ import json
 import numpy as np
 import polars as pl
 
+from atlas.trials.cells import is_blank
+
 
 def digest(frame: pl.DataFrame) -> str:
     """Return the SHA-256 of the columns that hold anything, in order of name."""
@@ -16,6 +18,8 @@ def digest(frame: pl.DataFrame) -> str:
     for name in sorted(frame.columns):
         cells = frame[name]
         if cells.dtype == pl.String:
+            if name not in ("subject", "session"):  # "NA" and a blank say the same
+                cells = cells.set(is_blank(cells), None)
             runs = cells.rle().struct.unnest()
             content = json.dumps([runs["len"].to_list(), runs["value"].to_list()]).encode()
             empty = cells.null_count() == len(cells)

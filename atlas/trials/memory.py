@@ -41,9 +41,9 @@ def from_any_frame(frame: Any) -> Source:
 def _series(name: str, values: Any) -> pl.Series:
     if isinstance(values, pl.Series):
         return values
-    if hasattr(values, "isna") and values.dtype.kind != "M":  # pandas has several kinds of blank
-        if not isinstance(values.dtype, np.dtype) or values.dtype.kind == "O":
-            values = values.to_numpy(dtype=object, na_value=None)
+    # pandas has several kinds of blank, and types of its own.
+    if hasattr(values, "isna") and (not isinstance(values.dtype, np.dtype) or values.dtype == "O"):
+        values = values.to_numpy(dtype=object, na_value=None)
     # np.array copies, so that the caller's later edits cannot reach the trials.
     array = np.array(values.tolist() if np.ma.is_masked(values) else values, dtype=_kind(values))
     if array.ndim == 2 and 1 in array.shape:

@@ -49,7 +49,7 @@ def session_order(names: Sequence[str]) -> list[str] | None:
     stems = {re.split(r"\d", name.casefold())[0] for name in names}
     if len(stems) > 1 or all(map(_RANDOM_ID.match, names)):
         return None
-    return sorted(names, key=_numbers_in)
+    return sorted(names, key=lambda name: (_numbers_in(name), re.findall(r"\d([a-z])$", name)))
 
 
 def _numbers_in(name: str) -> list[int]:

@@ -18,6 +18,7 @@ from atlas.trials.source import Source, check_size, table
 
 HEADER_ROWS = 100
 ALL_SHEETS = "all"
+_SPARE_COLUMNS = 16
 
 
 def read_text(path: Path, options: Options, encoding: str) -> Source:
@@ -43,21 +44,25 @@ def read_text(path: Path, options: Options, encoding: str) -> Source:
     if f'{separator} "' in body:  # polars sees a quote only at the very start of a cell
         body = re.sub(f'{re.escape(separator)} +"(?![{separator}\n])', f'{separator}"', body)
 
-    # One column more than the header has catches rows whose cells have shifted.
+    # Columns beyond the header's catch rows whose cells have shifted.
+    body_lines = body.split("\n")
+    widest = 1 + max(line.count(separator) for line in body_lines)
+    width = min(max(widest, len(header)), len(header) + _SPARE_COLUMNS)
     cells = pl.read_csv(
-        io.StringIO(separator * len(header) + "\n" + body),
+        io.StringIO(separator * width + "\n" + body),
         has_header=False,
         separator=separator,
         infer_schema=False,
         truncate_ragged_lines=True,
     )[1:]
     first_line = skipped + lines + 1
-    if (spilt := cells[:, -1].str.strip_chars().str.len_bytes() > 0).any():
+    beyond = pl.any_horizontal(pl.all().str.strip_chars() != "")
+    if (spilt := cells[:, len(header) :].select(beyond).to_series()).any():
         raise InputError(
             f"Line {first_line + spilt.arg_true()[0]} of {path} has more cells than the "
             f"{len(header)} of its header; put quotes around cells that contain {separator!r}."
         )
-    source = _below_header(str(path), header, cells, first_line, options, body)
+    source = _below_header(str(path), header, cells, first_line, options, body_lines)
     return replace(source, row_word="line")
 
 
@@ -117,7 +122,7 @@ def _below_header(
     cells: pl.DataFrame,
     first_row: int,
     options: Options,
-    text: str | None = None,
+    lines: Sequence[str] = (),
 ) -> Source:
     """Name the columns, and drop blank rows, comments and repeats of the header."""
     frame = table(zip(header, cells, strict=False), label)
@@ -142,7 +147,7 @@ def _below_header(
     if dropped.any() and trial_parts == set(frame.columns):
         filled = (~dropped).cum_sum()
         dropped &= (filled == 0) | (filled == filled[-1])
-        lines = (text or "").split("\n")[: frame.height]
+        lines = lines[: frame.height]
         if len(header) > 1 and len(lines) == frame.height:
             dropped |= marks["blank"] & pl.Series([not line.strip(" ") for line in lines])
     kept = ~(dropped | marks["comment"] | marks["header"])

@@ -1,5 +1,6 @@
 """One table as it came, before anything is decided about it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -34,6 +35,8 @@ def table(columns: Iterable[tuple[str, pl.Series]], label: str) -> pl.DataFrame:
         name = " ".join(heading.split())
         if not name or name.startswith("Unnamed: ") or (cells := storable(raw)) is None:
             continue
+        if re.fullmatch(r"\*|\^.*\$", name):  # polars would take the name for a pattern
+            name = f"({name})"
         if name in kept and not kept[name].equals(cells):
             raise InputError(f"{label} has two different columns called {name!r}; rename one.")
         kept[name] = cells

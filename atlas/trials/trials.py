@@ -262,7 +262,8 @@ class Trials:
     def __repr__(self) -> str:
         names = self.subjects
         who = f"subject {names[0]!r}" if len(names) == 1 else counted(len(names), "subject")
-        return f"<Trials: {counted(len(self), 'trial')}, {counted(len(self.sessions), 'session')}, {who}>"
+        sessions = counted(len(self.sessions), "session")
+        return f"<Trials: {counted(len(self), 'trial')}, {sessions}, {who}>"
 
 
 def from_sources(sources: Sequence[Source], options: Options) -> Trials:

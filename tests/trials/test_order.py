@@ -1,0 +1,94 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from atlas.trials import Trials, read_trials
+
+
+def sessions_of(names):
+    return Trials.from_arrays([0] * len(names), sessions=names).sessions
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["9", "10"],
+        ["-2", "-1", "1.25", "1.5"],
+        ["day2", "day2b", "Day10"],
+        ["2023-12-31", "2024-01-02"],
+        ["31/12/2023", "02/01/2024"],
+        ["12/31/2023", "1/2/2024"],
+        ["m1_28.02.2024", "m1_01.03.2024"],
+        ["28-Feb-24", "1-Mar-24"],
+        ["Feb 28, 2024", "Apr 1, 2024"],
+    ],
+)
+def test_sessions_are_sorted(names):
+    assert sessions_of(names[::-1]) == names
+
+
+@pytest.mark.parametrize("names", [["pre", "post"], ["9f3c21aa", "1b2c3d4e"]])
+def test_names_without_an_order_keep_theirs(names):
+    assert sessions_of(names) == names
+
+
+def test_ambiguous_dates(refusal):
+    assert sessions_of(["02/01/2024", "01/02/2024"]) == ["02/01/2024", "01/02/2024"]
+    refusal(lambda: sessions_of(["03/03/2024", "01/02/2024", "02/01/2024"]), "day or the month")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_shuffled_rows_come_back_in_order(seed):
+    random = np.random.default_rng(seed)
+    rows = [
+        (f"m{subject}", str(session), trial, int(random.integers(2)), random.normal())
+        for subject in (2, 10)
+        for session in range(8, 12)
+        for trial in range(1, random.integers(2, 14))
+    ]
+    frame = pl.DataFrame(rows, ["subject", "session", "trial", "choice", "x"], orient="row")
+    trials = Trials.from_frame(frame[random.permutation(len(rows))])
+    assert trials.frame.drop("reward").rows() == rows
+    assert trials.session_starts.tolist() == [row[2] == 1 for row in rows]
+
+
+def test_names_stay_as_written(read):
+    assert read("subject,choice\n007,L\n7,R\nNA,L\n").subjects == ["007", "7", "NA"]
+    assert read("subject,choice\n7.0,L\n").subjects == ["7"]
+
+
+def test_repeated_trial_numbers(read, refusal):
+    text = "block,trial,choice\n1,1,L\n1,2,R\n2,1,R\n"
+    refusal(lambda: read(text), "'trial'", "'1'", "line 4", "--session-column", "--trial-column")
+    assert read(text, session_column="block").sessions == ["1", "2"]
+    assert read(text, trial_column="none").frame["trial"].to_list() == [1, 2, 3]
+
+
+def test_rows_without_a_place(read, refusal):
+    refusal(lambda: read("trial,choice\n1,L\nTotal,\n"), "'Total'", "line 3")
+    refusal(lambda: read("subject,choice\na,L\n,R\n"), "'subject'", "line 3")
+    refusal(lambda: read("session,choice\n1,L\n2,R\n1,L\n"), "session '1'", "line 4")
+
+
+def test_files_are_never_merged_unasked(write, refusal):
+    files = [write("choice\nL\nR\n", name) for name in ("day10.csv", "day9.csv")]
+    assert read_trials(files).subjects == ["day9", "day10"]
+    assert read_trials(files, subject="m").sessions == ["day9", "day10"]
+    twins = [write("choice\nL\n", f"{name}/trials.csv") for name in "ab"]
+    assert read_trials(twins).subjects == ["a/trials", "b/trials"]
+    refusal(lambda: read_trials(files[0], files[0]), "2 times")
+
+
+@pytest.mark.parametrize("text", ["subject,session,choice\nm,1,L\n", "rat,day,trial,y\nm,1,1,L\n"])
+def test_one_session_in_two_files(write, refusal, text):
+    files = write(text, "a.csv"), write(text, "b.csv")
+    refusal(lambda: read_trials(files), "a.csv", "b.csv", "--session-column none")
+    assert read_trials(files, session_column="none").sessions == ["a", "b"]
+
+
+def test_subject_picks_or_names(read, refusal):
+    text = "id,choice\na,L\na,L\nb,R\n"
+    assert read(text, subject="b").choices.tolist() == [1]
+    refusal(lambda: read(text, subject="c"), "'c'", "'a', 'b'")
+    assert read(text, subject="c", subject_column="none").name == "c"
+    assert read("id,choice\n1,L\n2,R\n").name == "m1"
