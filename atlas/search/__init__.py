@@ -1,0 +1,1 @@
+"""The evolutionary search, which finds good programs without enumerating the space."""
