@@ -75,6 +75,15 @@ class Ensemble:
             )
         return positions.astype(np.int64)
 
+    def pairs(self, children: ArrayLike, parents: ArrayLike) -> tuple[Integers, Integers]:
+        """Return the two ends of pairs of positions as arrays, having checked them."""
+        child, parent = self.positions(children), self.positions(parents)
+        if len(child) != len(parent):
+            raise InputError(
+                f"each child needs one parent, got {len(child)} children and {len(parent)} parents"
+            )
+        return child, parent
+
 
 def ensemble_of(task: Task, codes: ArrayLike, bayesian_codes: ArrayLike = ()) -> Ensemble:
     """Sum the sequences of a network. Bayesian programs that are not in it are ignored.
