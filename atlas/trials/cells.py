@@ -1,7 +1,9 @@
 """What cells say, whichever way a file spells them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 import polars as pl
 
@@ -17,7 +19,7 @@ def code(value: object) -> str | None:
     >>> [code(value) for value in (1.0, "+1", True, " R", "NaN")]
     ['1', '1', '1', 'right', None]
     """
-    text = str(value).strip().lower().replace("−", "-")
+    text = unicodedata.normalize("NFKC", str(value)).strip().lower().replace("−", "-")
     if text in BLANKS:
         return None
     try:
@@ -74,7 +76,7 @@ def storable(cells: pl.Series) -> pl.Series | None:
         return numbers(cells)
     if kind == pl.Datetime:
         cells = cells.dt.to_string("%Y-%m-%d %H:%M:%S%.f").str.strip_suffix(" 00:00:00")
-    return cells.cast(pl.String).str.strip_chars().replace("", None)
+    return cells.cast(pl.String, strict=False).str.strip_chars().replace("", None)
 
 
 def typed(cells: pl.Series) -> pl.Series:
@@ -95,15 +97,30 @@ def typed(cells: pl.Series) -> pl.Series:
 
 
 def labels(cells: pl.Series) -> pl.Series:
-    """Read names as text: the number 7.0 is called 7, and the text 007 stays 007."""
+    """Read names as text: the number 7.0 is called 7, and the text 007 stays 007.
+
+    Names that look the same are the same, whatever spaces or form of accent they were typed with.
+    """
     text = cells.cast(pl.String)
-    distinct = text.unique()
-    distinct = distinct.filter(~is_blank(distinct))
-    if distinct.str.ends_with(".0").any() and distinct.str.contains(r"^-?\d+(\.0)?$").all():
-        return text.str.strip_suffix(".0")
-    return text
+    written = text.drop_nulls().unique()
+    names = written.str.normalize("NFC").str.replace_all(r"[\s\x00]+", " ").str.strip_chars()
+    if (names.str.contains(r"^-?\d+(\.0)?$") | is_blank(names)).all():
+        names = names.str.strip_suffix(".0")
+    return text if names.equals(written) else text.replace(written, names)
 
 
+def whole_numbers(cells: pl.Series) -> pl.Series:
+    """Read counts as Int64, with null for any other cell. In a count, 1,001 is not ambiguous."""
+    values = numbers(cells)
+    if cells.dtype == pl.String and (values != values.round()).fill_null(True).any():
+        grouped = cells.str.contains(r"^\d{1,3}([,.'\s]\d{3})+$").fill_null(False)
+        values = numbers(cells.str.replace_all(r"\D", "").zip_with(grouped, cells))
+    return values.set((values != values.round()).fill_null(False), None).cast(
+        pl.Int64, strict=False
+    )
+
+
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """Drop case, spaces and punctuation from a column's name."""
     return re.sub(r"[\W_]+", "", name.casefold())

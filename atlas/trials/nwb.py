@@ -13,7 +13,7 @@ from atlas.trials.source import Source, check_size, table
 def read_nwb(path: Path) -> Source:
     """Read the table's scalar columns, the subject and the start time, and nothing else."""
     try:
-        import h5py
+        import h5py  # type: ignore[import-untyped, unused-ignore]
     except ImportError:
         raise InputError(
             f"Reading {path} needs h5py; install it with: pip install 'program-atlas[nwb]'"

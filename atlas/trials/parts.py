@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from atlas.errors import InputError
-from atlas.trials.cells import counted, is_blank, labels, listing, numbers
+from atlas.trials.cells import counted, is_blank, labels, listing, numbers, whole_numbers
 from atlas.trials.layouts import Layout, apply_layout
 from atlas.trials.options import NO_COLUMN, Options, Value, option
 from atlas.trials.roles import ROLES, find_column, same_names
@@ -38,8 +38,9 @@ def split(source: Source, options: Options) -> Part:
         raise InputError(f"Each role needs a column of its own, and {listing(used)} were named.")
 
     own_subject = None if options.subject_column == NO_COLUMN else source.subject
+    given_subject = None if options.subject is None else str(options.subject)
     absent = {
-        "subject": own_subject or options.subject or source.name or "subject",
+        "subject": own_subject or given_subject or source.name or "subject",
         "session": source.session or source.name or "1",
     }
     core = pl.DataFrame({"row": source.rows.cast(pl.Int64)}).with_columns(
@@ -48,18 +49,21 @@ def split(source: Source, options: Options) -> Part:
         else labels(source.frame[name]).alias(role)
         for role in ROLES
     )
-    for role in ("subject", "session"):
-        refuse(source, core, core[role].is_null(), f"{role} column {columns[role]!r} is blank")
-    trials = numbers(core["trial"])
+    # NA may be a participant's initials, but it is no session.
+    for role, blanks in (("subject", [""]), ("session", ["", "NA", "NaN", "nan"])):
+        if columns[role] is not None:
+            blank = core[role].is_in(blanks).fill_null(True)
+            refuse(source, core, blank, f"{role} column {columns[role]!r} is blank")
+    trials = whole_numbers(core["trial"])
     if columns["trial"] is not None:
-        wrong = ((trials != trials.round()) | (trials.abs() > 2**53)).fill_null(True)
+        wrong = trials.is_null()
         values = listing(core["trial"].filter(wrong).fill_null("").unique(maintain_order=True), 3)
         fault = f"trial column {columns['trial']!r} holds {values}, not a whole number,"
         refuse(source, core, wrong, fault, f", or use {option('trial_column', NO_COLUMN)}")
 
     others = source.frame.drop(used)
     others = others.rename({n: _free_name(n, others.columns) for n in ROLES if n in others.columns})
-    return Part(source, layout, columns, core.with_columns(trials.cast(pl.Int64)), others)
+    return Part(source, layout, columns, core.with_columns(trials), others)
 
 
 def _filled(cells: pl.Series, value: Value) -> pl.Series:

@@ -44,7 +44,8 @@ def candidates(role: str, names: Sequence[str], options: Options) -> list[str]:
 
 def header_score(cells: Sequence[str], options: Options) -> tuple[bool, int, int]:
     """Say how much a row looks like the header: it names the choice, other roles, many columns."""
-    found = [role for role in ROLES if candidates(role, cells, options)]
+    words = [cell for cell in cells if cell.lower() != cell.upper()]  # numbers name no role
+    found = [role for role in ROLES if candidates(role, words, options)]
     return "choice" in found, len(found), sum(bool(cell.strip()) for cell in cells)
 
 

@@ -41,21 +41,30 @@ def read_text(path: Path, options: Options, encoding: str) -> Source:
         rows, key=lambda row: header_score(row[2][0], options)
     )
     body = "".join(text.split("\n", skipped + lines)[skipped + lines :])
-    if f'{separator} "' in body:  # polars sees a quote only at the very start of a cell
+    if f"{separator} " in top[skipped]:  # polars sees a quote only at the very start of a cell
         body = re.sub(f'{re.escape(separator)} +"(?![{separator}\n])', f'{separator}"', body)
 
     # Columns beyond the header's catch rows whose cells have shifted.
-    body_lines = body.split("\n")
-    widest = 1 + max(line.count(separator) for line in body_lines)
+    body_lines = pl.Series([body]).str.split("\n")[0]
+    widest = 1 + int(body_lines.str.count_matches(separator, literal=True).to_numpy().max())
     width = min(max(widest, len(header)), len(header) + _SPARE_COLUMNS)
-    cells = pl.read_csv(
-        io.StringIO(separator * width + "\n" + body),
-        has_header=False,
-        separator=separator,
-        infer_schema=False,
-        truncate_ragged_lines=True,
-    )[1:]
     first_line = skipped + lines + 1
+    try:
+        cells = pl.read_csv(
+            io.StringIO(separator * width + "\n" + body),
+            has_header=False,
+            separator=separator,
+            infer_schema=False,
+            truncate_ragged_lines=True,
+        )[1:]
+    except pl.exceptions.ComputeError:
+        unpaired = (body_lines.str.count_matches('"') % 2 == 1).arg_true()
+        if unpaired.is_empty():
+            raise
+        raise InputError(
+            f"Line {first_line + unpaired[0]} of {path} has an unpaired quote; remove it, or put "
+            "the cell in quotes and double the quotes inside it."
+        ) from None
     beyond = pl.any_horizontal(pl.all().str.strip_chars() != "")
     if (spilt := cells[:, len(header) :].select(beyond).to_series()).any():
         raise InputError(
@@ -122,7 +131,7 @@ def _below_header(
     cells: pl.DataFrame,
     first_row: int,
     options: Options,
-    lines: Sequence[str] = (),
+    lines: pl.Series | None = None,
 ) -> Source:
     """Name the columns, and drop blank rows, comments and repeats of the header."""
     frame = table(zip(header, cells, strict=False), label)
@@ -147,8 +156,7 @@ def _below_header(
     if dropped.any() and trial_parts == set(frame.columns):
         filled = (~dropped).cum_sum()
         dropped &= (filled == 0) | (filled == filled[-1])
-        lines = lines[: frame.height]
-        if len(header) > 1 and len(lines) == frame.height:
-            dropped |= marks["blank"] & pl.Series([not line.strip(" ") for line in lines])
+        if len(header) > 1 and lines is not None:  # an empty line has no cells at all
+            dropped |= marks["blank"] & (lines[: frame.height].str.strip_chars(" ") == "")
     kept = ~(dropped | marks["comment"] | marks["header"])
     return Source(label, frame.filter(kept), rows.filter(kept))

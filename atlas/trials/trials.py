@@ -68,10 +68,11 @@ class Trials:
         """
         given = {"choice": choices, "reward": rewards, "session": sessions}
         roles = {role: values for role, values in given.items() if values is not None}
-        if clashes := [name for name in columns or {} if name in roles]:
+        if clashes := [name for name in columns or {} if name in (*roles, "subject")]:
             raise InputError(f"columns= repeats {listing(clashes)}; give those another name.")
-        source = from_columns({**roles, **(columns or {})}.items(), "arrays")
-        named: dict[str, Any] = {f"{r}_column": r if r in roles else NO_COLUMN for r in ROLES}
+        arrays = {**roles, **(columns or {})}
+        source = from_columns(arrays.items(), "arrays")
+        named: dict[str, Any] = {f"{r}_column": r if r in arrays else NO_COLUMN for r in ROLES}
         options = Options(**named, subject=subject, missed=missed, right=right, win=win, fill=fill)
         return from_sources([source], options)
 

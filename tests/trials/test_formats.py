@@ -48,6 +48,11 @@ def test_shifted_cells(read, refusal):
     refusal(lambda: read("tone,choice\n1,0\n0,5,,1\n"), "Line 3", "more cells")
 
 
+def test_quotes(read, refusal):
+    assert read('choice,note\nL,"a, ""b"""\n').frame["note"].to_list() == ['a, "b"']
+    refusal(lambda: read('choice,note\nL,a\nL,5" screen\nR,b\n'), "Line 3", "quote")
+
+
 def test_other_encodings(write, refusal):
     path = write("subject,choice\nZoé,L\n", encoding="cp1252")
     refusal(lambda: read_trials(path), "UTF-8", "--encoding")

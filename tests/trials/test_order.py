@@ -57,6 +57,17 @@ def test_names_stay_as_written(read):
     assert read("subject,choice\n7.0,L\n").subjects == ["7"]
 
 
+def test_names_that_look_the_same_are_the_same(read):
+    text = "subject,choice\nZoé B,L\nZoe\u0301\u00a0B,L\nZoé  B\0,R\n"
+    assert read(text).subjects == ["Zoé B"]
+
+
+@pytest.mark.parametrize("mark", [",", ".", "\u00a0"])
+def test_trial_numbers_with_thousands(read, mark):
+    trials = read(f"trial;choice\n1{mark}001;L\n999;R\n1{mark}000;R\n")
+    assert trials.frame["trial"].to_list() == [999, 1000, 1001]
+
+
 def test_repeated_trial_numbers(read, refusal):
     text = "block,trial,choice\n1,1,L\n1,2,R\n2,1,R\n"
     refusal(lambda: read(text), "'trial'", "'1'", "line 4", "--session-column", "--trial-column")
@@ -66,6 +77,8 @@ def test_repeated_trial_numbers(read, refusal):
 
 def test_rows_without_a_place(read, refusal):
     refusal(lambda: read("trial,choice\n1,L\nTotal,\n"), "'Total'", "line 3")
+    refusal(lambda: read("trial,choice\n1.5,L\n"), "'1.5'", "--trial-column none")
+    refusal(lambda: read("session,choice\n1,L\nNA,R\n"), "'session'", "line 3")
     refusal(lambda: read("subject,choice\na,L\n,R\n"), "'subject'", "line 3")
     refusal(lambda: read("session,choice\n1,L\n2,R\n1,L\n"), "session '1'", "line 4")
 

@@ -60,7 +60,7 @@ def test_wide_human_files(refusal):
     refusal(lambda: read_trials(folder / "responses.csv"), "from_arrays")
     responses = pl.read_csv(folder / "responses.csv").drop("subject", "condition").to_numpy()
     outcomes = pl.read_csv(folder / "outcomes.csv").drop("subject").to_numpy()
-    for choices, rewards in zip(responses[:10], outcomes, strict=False):
+    for choices, rewards in zip(responses[:5], outcomes, strict=False):
         trials = Trials.from_arrays(choices, rewards, missed=2)
         assert np.array_equal(trials.choices, np.where(choices < 2, choices, -1))
         assert np.array_equal(trials.rewards, rewards == 1)

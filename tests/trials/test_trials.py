@@ -86,6 +86,10 @@ def test_arrays_of_any_kind():
         assert Trials.from_arrays(choices).choices.tolist() == [0, -1, 1]
 
 
+def test_trial_numbers_among_the_columns():
+    assert Trials.from_arrays([0, 1], columns={"trial": [5, 7]}).column("trial").tolist() == [5, 7]
+
+
 def test_bad_arrays(refusal):
     refusal(lambda: Trials.from_arrays([0, 1], [1]), "choice 2", "reward 1")
     refusal(lambda: Trials.from_arrays(np.zeros((2, 3))), "(2, 3)")
