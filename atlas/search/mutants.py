@@ -39,7 +39,8 @@ def _mutants(code: int, max_states: int, work: Integers) -> Codes:
     incoming = np.empty(2 * MAX_CODED_STATES, np.int64)
     found = np.empty(4 * most, np.int64)
     unspell(code, size, BITS, table)
-    count = _mutate(table, size, code, work, found, np.int64(0))
+    # A plain 0 would have numba compile `_mutate` a second time, for the literal.
+    count = _mutate(table, size, code, work, found, np.int64(0))  # type: ignore[arg-type]
     if size >= max_states:
         return found[:count]
     for state in range(size):
