@@ -69,7 +69,8 @@ class Coordinates:
             asked = slow if free.start is None else free.start**2
             found.append((RESOLUTION / total, free.lower**2, free.upper**2, slow, fast, asked))
 
-        self.floor, self.least, self.most, *starts = np.reshape(found, (-1, 6)).T
+        columns: list[Floats] = list(np.reshape(found, (-1, 6)).T)
+        self.floor, self.least, self.most, *starts = columns
         self.lower, self.upper = self.point(self.least), self.point(self.most)
         self.slow, self.fast, self.asked = map(self.point, starts)
         self.free = self.owners >= 0

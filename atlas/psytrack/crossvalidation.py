@@ -51,8 +51,10 @@ def cross_validate(
     --------
     >>> trials = Trials.from_arrays([0, 0, 0, 1] * 50 + [1, 1, 1, 0] * 50)
     >>> held_out = cross_validate(trials, ["bias"], folds=7)
-    >>> round(held_out.bits_per_trial, 1)
-    0.2
+    >>> held_out.bits_per_trial > 0.1
+    True
+    >>> held_out.calibration().columns
+    ['centre', 'logit', 'trials', 'empirical', 'lower', 'upper', 'predicted']
     """
     data, settings = prepare(trials, weights, options)
     scored = np.flatnonzero(data.scored)

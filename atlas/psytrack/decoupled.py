@@ -11,7 +11,7 @@ from functools import partial
 from atlas.psytrack.ascent import TOLERANCE, Position, Summit, ascend
 from atlas.psytrack.coordinates import Coordinates
 from atlas.psytrack.kalman import Floats
-from atlas.psytrack.laplace import Filter, Likelihood, Observations, Posterior, find_mode
+from atlas.psytrack.laplace import Likelihood, Observations, Posterior, find_mode, predict_mode
 
 INNER_STEPS = 15
 HALVINGS = 12
@@ -25,9 +25,7 @@ def decoupled_laplace(data: Observations, space: Coordinates, rounds: int) -> Su
         return Position(point, posterior.log_evidence, posterior)
 
     def approximate(frozen: Likelihood, point: Floats, _: Posterior) -> Position:
-        variances = space.variances(point)
-        system = Filter(data, variances, frozen.curvature)
-        posterior = Posterior(data, variances, system.solve(frozen.force))
+        posterior, system = predict_mode(data, space.variances(point), frozen)
         return Position(point, posterior.log_evidence, posterior, system)
 
     best = exact(space.asked, None)

@@ -117,13 +117,6 @@ def design_matrix(trials: Trials, weights: Iterable[str] | str | None = None) ->
     for column, name in enumerate(names):
         values, lag = _source(trials, name)
         inputs[:, column] = np.where(position >= lag, np.roll(values, lag), 0.0)
-    inputs[(trials.choices < 0)[:, None] & ~np.isfinite(inputs)] = 0.0
-    if not np.isfinite(inputs).all():
-        row, bad = np.argwhere(~np.isfinite(inputs))[0]
-        raise InputError(
-            f"Expected finite inputs for {names[bad]!r}, got {inputs[row, bad]} in trial "
-            f"{row + 1:,}; fill the column in or leave the weight out."
-        )
     inputs += 0.0  # no negative zeros
     return inputs
 
@@ -132,10 +125,10 @@ def _source(trials: Trials, name: str) -> tuple[Floats, int]:
     """Return the values that a weight reads, and how many trials back it reads them."""
     if name == "bias":
         return np.ones(len(trials)), 0
-    if name.removeprefix("column:").removeprefix("side:") in _HISTORY:
+    if name.removeprefix("column:").removeprefix("side:").casefold() in _HISTORY:
         raise InputError(
             f"Expected a weight on something known before the choice, got {name!r}; "
-            f"for the trial before, use {name.rpartition(':')[2] + '_1'!r}."
+            f"for the trial before, use {name.rpartition(':')[2].lower() + '_1'!r}."
         )
     lagged = _LAG.fullmatch(name)
     if lagged and lagged[1] in _HISTORY:
@@ -143,8 +136,7 @@ def _source(trials: Trials, name: str) -> tuple[Floats, int]:
     if (values := _column(trials, name)) is not None:
         return values, 0
     if lagged and (values := _column(trials, lagged[1])) is not None:
-        # A missed trial often has no stimulus either; like its choice, that counts as 0.
-        return np.where((trials.choices < 0) & np.isnan(values), 0.0, values), int(lagged[2])
+        return values, int(lagged[2])
     raise InputError(
         f"Expected a weight to be 'bias', a history term such as 'rewarded_choice_1', or one of "
         f"the columns {trials.frame.columns} with or without a lag, got {name!r}."
@@ -152,12 +144,12 @@ def _source(trials: Trials, name: str) -> tuple[Floats, int]:
 
 
 def _column(trials: Trials, name: str) -> Floats | None:
-    columns = trials.frame.columns
+    columns = {column.casefold() for column in trials.frame.columns}
     prefix, _, rest = name.partition(":")
-    if name in columns:
+    if name.casefold() in columns:
         return trials.column(name)
-    if prefix == "column" and rest in columns:
+    if prefix == "column" and rest.casefold() in columns:
         return trials.column(rest)
-    if prefix == "side" and rest in columns:
+    if prefix == "side" and rest.casefold() in columns:
         return _signed(trials.sides(rest))
     return None

@@ -18,7 +18,7 @@ from atlas.trials import Trials
 
 CONVENTION = (
     "P(second choice) = logistic(inputs · weights): a positive weight on a positive input favours "
-    "the second choice (right, coded 1), and history terms code that choice +1 and the other -1."
+    "the second choice (right; {!r} in the data), which history terms code +1 and the other -1."
 )
 
 SATURATED = 0.01
@@ -93,7 +93,7 @@ def fit(
         converged=found.converged,
         iterations=found.iterations,
         notes=tuple(notes),
-        convention=CONVENTION,
+        convention=CONVENTION.format(trials.coding.second),
         reading=trials.reading,
         settings=settings.to_json(),
         data_digest=trials.digest(),
@@ -129,7 +129,7 @@ def _notes(trials: Trials, settings: Settings, found: Estimate) -> Iterator[str]
         advice = "raise max_iterations, bound the sigmas or fix some"
         yield f"Not converged: the evidence had not reached a maximum; {advice}."
     if not posterior.converged:
-        yield "Not converged: the weights were still moving; rescale the inputs or lower the sigmas."
+        yield "Not converged: the weights were still moving; rescale inputs or lower the sigmas."
     if abs(data.signs.sum()) == data.scored.sum():
         yield "Every choice was to one side, so the prior alone limits the weights."
     elif -posterior.likelihood.total < SATURATED * data.scored.sum():

@@ -11,7 +11,6 @@ derivative by the logits. Sums avoid BLAS, whose threads would make them vary fr
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -19,6 +18,7 @@ from numpy.typing import NDArray
 
 from atlas.psytrack import kalman
 from atlas.psytrack.kalman import Floats, Kinds
+from atlas.psytrack.once import once
 
 TRIAL, DAY, INIT = range(3)
 """The kinds of step into a trial; they number the rows of every table of variances."""
@@ -44,7 +44,7 @@ class Observations:
         signs = np.where(choices < 0, 0.0, 2.0 * choices - 1.0)
         return cls(np.array(inputs, dtype=np.float64, order="C"), signs, kinds)
 
-    @cached_property
+    @once
     def scored(self) -> Floats:
         """1 where a trial counts in the likelihood, else 0."""
         return np.abs(self.signs)
@@ -96,6 +96,11 @@ class Filter:
         self.spread, self.shrink = np.empty_like(curvature), np.empty_like(curvature)
         self.last = kalman.filter_covariance(*self.model, self.gain, self.spread, self.shrink)
 
+    @property
+    def log_determinant(self) -> float:
+        """``log|I + HC|``."""
+        return -float(np.log(self.shrink).sum())
+
     def solve(self, force: Floats) -> Path:
         """Return the path whose dual solves ``(I + HC) dual = force``."""
         dual, logits = np.empty_like(force), np.empty_like(force)
@@ -122,22 +127,22 @@ class Posterior:
         self.log_joint = self.likelihood.total - 0.5 * float((path.dual * path.logits).sum())
         self.converged = False
 
-    @cached_property
+    @once
     def filter(self) -> Filter:
         """The factored system at this path's curvature."""
         return Filter(self.data, self.variances, self.likelihood.curvature)
 
-    @cached_property
+    @once
     def newton_step(self) -> Path:
         """The step towards the mode."""
         return self.filter.solve(self.likelihood.slope - self.path.dual)
 
-    @cached_property
+    @once
     def log_evidence(self) -> float:
         """Eq. 5 at this path."""
-        return self.log_joint + 0.5 * float(np.log(self.filter.shrink).sum())
+        return self.log_joint - self.filter.log_determinant / 2
 
-    @cached_property
+    @once
     def _sensitivity(self) -> tuple[Floats, Floats]:
         """The derivative of ``-½ log|I + HC|`` by the logits, and the trace terms."""
         variance, traces = self.filter.smooth(np.empty((0, 0)))
@@ -181,13 +186,20 @@ class Posterior:
         return np.sqrt(np.maximum(variance, 0.0))
 
 
+def predict_mode(
+    data: Observations, variances: Floats, near: Likelihood
+) -> tuple[Posterior, Filter]:
+    """Return the mode under the Gaussian that touches `near`, and the system that gave it."""
+    system = Filter(data, variances, near.curvature)
+    return Posterior(data, variances, system.solve(near.force)), system
+
+
 def find_mode(
     data: Observations, variances: Floats, near: Likelihood | None = None, tolerance: float = EXACT
 ) -> Posterior:
     """Find the mode by Newton's method, from the likelihood at a nearby mode if there is one."""
     if near is not None:
-        path = Filter(data, variances, near.curvature).solve(near.force)
-        current = Posterior(data, variances, path)
+        current = predict_mode(data, variances, near)[0]
     # A warm start that does worse than a coin has overshot; zero weights are always safe.
     if near is None or not current.log_joint >= -np.log(2) * data.scored.sum():
         trials, width = data.inputs.shape

@@ -139,6 +139,10 @@ class CrossValidation:
                     f"got shape {array.shape}."
                 )
         rows = np.flatnonzero(picked & (self.fold >= 0) & np.isfinite(values))
+        if not len(rows):
+            raise InputError(
+                "Expected some trials with a choice and a stimulus; where= picks none."
+            )
         values = values[rows]
         edges = np.unique(values)
         if len(edges) > bins:
@@ -177,7 +181,7 @@ class CrossValidation:
         )
 
     def _answers(self, column: str) -> Floats:
-        if column not in self.trials.frame.columns:
+        if column.casefold() not in map(str.casefold, self.trials.frame.columns):
             raise InputError(
                 f"Expected a column {column!r} with the correct side, got "
                 f"{self.trials.frame.columns}; name it with answer= or --answer-column."

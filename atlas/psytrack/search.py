@@ -2,20 +2,21 @@
 
 On real choices the evidence often has several maxima: a run of repeated choices is explained either
 by a slow bias or by a fast one, and a weakly supported drift competes with none at all. So the
-search climbs from a slow start, a fast start and the user's own, then tries the best point with each
-drift turned off in turn, and with all of them off. Climbs are rough until they turn out to be
+search climbs from a slow start, a fast start and the user's own, then tries the best point with
+each drift turned off in turn, and with all of them off. Climbs are rough until they turn out to be
 contenders, and end as soon as they head for a maximum that is already known.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from atlas.psytrack.ascent import SAME, Position, Summit, ascend, is_known
+from atlas.psytrack.ascent import SAME, TOLERANCE, Objective, Position, Summit, ascend, is_known
 from atlas.psytrack.coordinates import Coordinates
 from atlas.psytrack.kalman import Floats
-from atlas.psytrack.laplace import Observations, Posterior, find_mode
+from atlas.psytrack.laplace import Observations, Posterior, find_mode, predict_mode
 
 ROUGH = 0.03
 """A rough climb's tolerance, for the mode's logits and for the evidence in nats."""
@@ -35,41 +36,52 @@ class _Search:
         self.data, self.space, self.limit = data, space, iterations
         self.known: list[Floats] = []
         self.steps = 0
-        self.best = self.climb(self.rough(space.slow, None), -np.inf)
+        self.best = self.polish(self.scout(space.slow, None).position)
 
-    def evaluate(self, point: Floats, last: Posterior | None, tolerance: float) -> Position:
+    def evaluate(self, tolerance: float, point: Floats, last: Posterior | None) -> Position:
         near = last.likelihood if last else None
         posterior = find_mode(self.data, self.space.variances(point), near, tolerance)
         return Position(point, posterior.extrapolated_evidence, posterior)
 
-    def rough(self, point: Floats, last: Posterior | None) -> Position:
-        return self.evaluate(point, last, ROUGH)
-
-    def fine(self, point: Floats, last: Posterior) -> Position:
-        return self.evaluate(point, last, FINE)
-
-    def climb(self, start: Position, record: float) -> Summit:
-        summit = ascend(self.rough, start, self.space, self.limit, ROUGH, self.known)
+    def climb(
+        self, objective: Objective, start: Position, tolerance: float, known: Sequence[Floats]
+    ) -> Summit:
+        summit = ascend(objective, start, self.space, self.limit, tolerance, known)
         self.steps += summit.iterations
-        top = summit.position
-        fresh = summit.converged and not is_known(top.point, self.known)
-        if top.value > record - (CONTENDER if fresh else -ROUGH):
-            summit = ascend(self.fine, self.fine(top.point, top.posterior), self.space, self.limit)
-            self.steps += summit.iterations
+        return summit
+
+    def scout(self, point: Floats, last: Posterior | None) -> Summit:
+        rough = partial(self.evaluate, ROUGH)
+        return self.climb(rough, rough(point, last), ROUGH, self.known)
+
+    def polish(self, top: Position) -> Summit:
+        fine = partial(self.evaluate, FINE)
+        summit = self.climb(fine, fine(top.point, top.posterior), TOLERANCE, ())
         if summit.converged:
             self.known.append(summit.position.point)
         return summit
 
-    def attempt(self, point: Floats, within: float = np.inf) -> None:
-        """Climb from a point, unless it lies more than `within` nats below the best."""
-        record = self.best.position.value
+    def attempt(self, point: Floats) -> None:
+        """Climb from a point, and keep what is found if it is the best so far."""
         if is_known(point, self.known):
             return
-        start = self.rough(point, self.best.position.posterior)
-        if start.value > record - within:
-            summit = self.climb(start, record)
-            if summit.position.value > record + (0.0 if summit.converged else ROUGH):
+        record = self.best.position.value
+        summit = self.scout(point, self.best.position.posterior)
+        fresh = summit.converged and not is_known(summit.position.point, self.known)
+        if summit.position.value > record + (-CONTENDER if fresh else ROUGH):
+            summit = self.polish(summit.position)
+            if summit.position.value > record + TOLERANCE:
                 self.best = summit
+        elif fresh:
+            self.known.append(summit.position.point)
+
+    def is_hopeful(self, point: Floats) -> bool:
+        """Judge a point by one pass, at the curvature of the best mode."""
+        best = self.best.position
+        guess, system = predict_mode(
+            self.data, self.space.variances(point), best.posterior.likelihood
+        )
+        return guess.log_joint - system.log_determinant / 2 > best.value - HOPEFUL
 
     def simplifications(self) -> Iterator[Floats]:
         lower = self.space.lower
@@ -84,8 +96,8 @@ def search(data: Observations, space: Coordinates, iterations: int) -> Summit:
     """Return the highest maximum found; no climb takes more than `iterations` steps."""
     state = _Search(data, space, iterations)
     state.attempt(space.fast)
-    if not np.array_equal(space.asked, space.slow):
+    if (space.asked != space.slow).any():
         state.attempt(space.asked)
-    for point in state.simplifications():
-        state.attempt(point, HOPEFUL)
+    for point in filter(state.is_hopeful, state.simplifications()):
+        state.attempt(point)
     return replace(state.best, iterations=state.steps)

@@ -99,10 +99,10 @@ def simulate(
     Examples
     --------
     >>> from atlas.psytrack.fitting import fit
-    >>> truth = simulate(5000, ["bias", "tone"], sigma=[2**-6, 2**-4])
+    >>> truth = simulate(30_000, ["bias", "tone"], sigma=[2**-6, 2**-4])
     >>> found = truth.recovery(fit(truth.trials, truth.names))
-    >>> np.log2(found["sigma"].to_numpy()).round()
-    array([-6., -4.])
+    >>> found["sigma"].log(2).round().to_list()
+    [-6.0, -4.0]
     """
     names = weight_names(weights)
     check_size(whole_number(trials, "trials", least=1), len(names))
