@@ -100,6 +100,12 @@ def test_workers_of_another_version_are_refused(cluster, monkeypatch):
         open_executor(cluster.scheduler_address).__enter__()
 
 
+def test_workers_without_the_package_are_refused(cluster, monkeypatch):
+    monkeypatch.setattr(executor_module, "DISTRIBUTION", "not-installed")
+    with pytest.raises(AtlasError, match="has none"):
+        open_executor(cluster.scheduler_address).__enter__()
+
+
 def test_a_cluster_without_workers_warns_and_its_loss_is_reported():
     def lose(cluster):
         with open_executor(cluster.scheduler_address, timeout=2) as executor:

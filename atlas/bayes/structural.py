@@ -17,7 +17,7 @@ from atlas.programs.binned import locate, update_beliefs
 from atlas.programs.codes import MAX_CODED_STATES, SIZE_SHIFT, Codes
 from atlas.programs.mutation import Integers, reduce_table, scratch
 from atlas.programs.program import MAX_STATES, Program
-from atlas.programs.reward import Floats, comparable
+from atlas.programs.reward import Floats, comparable, solve
 from atlas.task import Task
 
 REACHES = np.linspace(0.1, 1, 101)
@@ -62,16 +62,20 @@ def bayesian_program(states: int, task: Task | None = None) -> Program:
     check_count("states", states, 2, MAX_STATES)
     task = task or Task()
     tables = np.unique(np.rint(list(_unrounded_tables(task, states))).astype(np.int64), axis=0)
-    programs = set()
-    for table in tables:
-        # Coarse rounding can trap the belief on one side, which is no program.
-        with suppress(InputError):
-            programs.add(Program.from_states(_recurrent_part(table).tolist()))
-    if not programs:
-        raise InputError(
-            f"{states} beliefs are too few to follow the task with {task}; ask for more states"
-        )
-    return min(programs, key=lambda one: (-comparable(one.reward(task)), one.size, one.name))
+    parts = [_recurrent_part(table).astype(np.int8) for table in tables]
+    rewards = comparable(np.concatenate([solve(part[None], task)[0] for part in parts]))
+    # Naming a large program costs far more than solving it, so only the best are named.
+    for reward in np.unique(rewards)[::-1]:
+        programs = []
+        for place in np.flatnonzero(rewards == reward):
+            # Coarse rounding can trap the belief on one side, which is no program.
+            with suppress(InputError):
+                programs.append(Program.from_states(parts[place].tolist()))
+        if programs:
+            return min(programs, key=lambda program: (program.size, program.name))
+    raise InputError(
+        f"{states} beliefs are too few to follow the task with {task}; ask for more states"
+    )
 
 
 def _unrounded_tables(task: Task, size: int) -> Iterator[Floats]:
