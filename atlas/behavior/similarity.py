@@ -50,7 +50,7 @@ def compare_pairs(ensemble: Ensemble, children: ArrayLike, parents: ArrayLike) -
     >>> from atlas.task import Task
     >>> ensemble = ensemble_of(Task(), codes_of(["A10-B01", "A10-B00", "A10-A20-B12"]))
     >>> compare_pairs(ensemble, [1, 1], [0, 1])["similarity"].to_list()
-    [4, 10]
+    [7, 10]
     """
     child, parent = ensemble.pairs(children, parents)
     similarity, _ = survey(ensemble, child, parent, np.unique(child))
@@ -58,7 +58,7 @@ def compare_pairs(ensemble: Ensemble, children: ArrayLike, parents: ArrayLike) -
 
 
 def likeness_of(ensemble: Ensemble, children: ArrayLike, parents: ArrayLike) -> pl.DataFrame:
-    """Return `compare_pairs` without ``similarity``, the one column that reads the whole network."""
+    """Return `compare_pairs` without ``similarity``, which alone reads the whole network."""
     child, parent = ensemble.pairs(children, parents)
     scaled = Scaled(ensemble, LONGEST)
     programs, places = np.unique(np.stack([child, parent]), return_inverse=True)

@@ -22,6 +22,7 @@ BLOCK = 32
 PANEL = 8 * BLOCK
 # A word that fewer of a block's programs spell is quicker added one program at a time.
 _FEW = 3
+_CACHE_LINE = 64
 
 
 @dataclass(frozen=True)
@@ -140,7 +141,10 @@ def _multiply(
     block_values: Floats,
     result: Floats,
 ) -> None:
-    product, spread, column = np.empty(result.shape[1] * BLOCK), np.empty(2 * BLOCK), 0
+    # Vectors that straddle two cache lines take twice as long, so the sums start on one.
+    space, column = np.empty((2 + result.shape[1]) * BLOCK + _CACHE_LINE), 0
+    skip = -np.int64(space.ctypes.data) % _CACHE_LINE // space.itemsize
+    spread, product = space[skip:], space[skip + 2 * BLOCK :]
     for cell in range(len(product)):
         product[cell] = 0.0
     for block_column in range(len(block_words)):
