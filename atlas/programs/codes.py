@@ -100,7 +100,7 @@ def _write_names(codes: Codes, letters: NDArray[np.uint8]) -> None:
 @kernel
 def _read_names(letters: NDArray[np.uint8], codes: Codes) -> None:
     for program in range(len(codes)):
-        size, spelling = 0, 0
+        size, spelling = 0, np.int64(0)
         for place in range(0, letters.shape[1] - 2, WIDTH + 1):
             if letters[program, place]:
                 size += 1

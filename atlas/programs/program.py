@@ -100,6 +100,19 @@ class Program:
 
         return int(wiring_of_tables(self.tables)[0])
 
+    def describe(self) -> str:
+        """Say what each state does.
+
+        Examples
+        --------
+        >>> WSLG.describe()
+        '0: A, loss to 1, win to 0; 1: B, loss to 0, win to 1'
+        """
+        return "; ".join(
+            f"{state}: {'AB'[action]}, loss to {loss}, win to {win}"
+            for state, (action, loss, win) in enumerate(self.states)
+        )
+
     def reward(self, task: Task | None = None) -> float:
         """Return the exact long-run reward rate on a task (by default, the paper's)."""
         from atlas.programs.reward import solve

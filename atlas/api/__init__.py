@@ -1,0 +1,1 @@
+"""The `Atlas` object, assembled from one class for each kind of question."""

@@ -1,0 +1,95 @@
+"""The one way to choose programs, which every question that lists programs accepts."""
+
+import math
+from collections.abc import Iterable
+from numbers import Integral, Real
+from typing import Any, TypedDict
+
+from atlas.errors import InputError
+from atlas.programs.program import Program
+
+ProgramLike = Program | str | int
+
+
+class Selection(TypedDict, total=False):
+    """Conditions that must all hold. One that is absent or None is not applied.
+
+    Attributes
+    ----------
+    size
+        The number of states, or several numbers.
+    good, network, connector
+        True keeps the programs of that class, and False the others.
+    min_reward, max_reward
+        Bounds on the reward rate, ends included.
+    programs
+        Only these, by name or rank.
+    limit
+        At most this many rows.
+    """
+
+    size: int | Iterable[int] | None
+    good: bool | None
+    network: bool | None
+    connector: bool | None
+    min_reward: float | None
+    max_reward: float | None
+    programs: ProgramLike | Iterable[ProgramLike] | None
+    limit: int | None
+
+
+def program_key(program: ProgramLike) -> str | int:
+    """Return a program's canonical name or, if it was given by rank, that."""
+    if isinstance(program, Program):
+        return program.name
+    if isinstance(program, str) and not program.strip().removeprefix("-").isdecimal():
+        return Program.parse(program).name
+    if isinstance(program, str | Integral) and not isinstance(program, bool):
+        return whole_number("a rank", int(program))
+    raise InputError(f"a program is a name such as A10-B01 or a rank, got {program!r}")
+
+
+def whole_number(name: str, value: Any, least: int = 0) -> int:
+    """Return a count that Neo4j can hold, or refuse it by name."""
+    if not isinstance(value, Integral) or not least <= int(value) < 2**62:
+        raise InputError(f"{name} must be a whole number from {least} up, got {value!r}")
+    return int(value)
+
+
+def finite_number(name: str, value: Any) -> float:
+    """Return a number, or refuse it by name."""
+    if not isinstance(value, Real) or not math.isfinite(value):
+        raise InputError(f"{name} must be a number, got {value!r}")
+    return float(value)
+
+
+def listed(value: Any) -> list[Any]:
+    """Accept one value or several."""
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def checked(selection: Selection) -> dict[str, Any]:
+    """Return a selection as the ``where`` parameter of ``select.cypher``."""
+    where: dict[str, Any] = {}
+    for key, value in selection.items():
+        if key not in Selection.__annotations__:
+            known = ", ".join(Selection.__annotations__)
+            raise InputError(f"programs cannot be selected by {key!r}; choose from {known}")
+        if value is not None:
+            where[key] = _checked_value(key, value)
+    return where
+
+
+def _checked_value(key: str, value: Any) -> Any:
+    match key:
+        case "size":
+            return [whole_number(key, size, 2) for size in listed(value)]
+        case "limit":
+            return whole_number(key, value)
+        case "min_reward" | "max_reward":
+            return finite_number(key, value)
+        case "programs":
+            return [program_key(program) for program in listed(value)]
+    if value not in (True, False):
+        raise InputError(f"{key} must be True or False, got {value!r}")
+    return bool(value)

@@ -1,0 +1,1 @@
+"""Compute the tables of the graph, and write them to Neo4j."""

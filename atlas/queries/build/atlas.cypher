@@ -1,0 +1,3 @@
+// Record what the atlas was built for. This is the last write of a build.
+CREATE (atlas:Atlas)
+SET atlas = $atlas

@@ -1,0 +1,13 @@
+// The programs below one in a tree, nearest first. A null `depth` sets no limit.
+// :param {program: 'A10-B20-B02', tree: 'performance', depth: 1}
+MATCH (top:Program)
+WHERE top.name = $program OR top.rank = $program
+MATCH (top)
+  ((parents)<-[link:PERFORMANCE_PARENT|BEHAVIOR_PARENT|TREE_PARENT]-()
+   WHERE coalesce(link.tree, CASE type(link) WHEN 'BEHAVIOR_PARENT' THEN 'behavior' ELSE 'performance' END) = $tree)+ (program)
+WITH program, last(parents) AS parent, size(parents) AS depth
+WHERE $depth IS NULL OR depth <= $depth
+WITH * ORDER BY depth, program.rank
+OPTIONAL MATCH (program)-[edge:MUTATES_TO]-(parent)
+OPTIONAL MATCH (said:Mutation {code: CASE endNode(edge) WHEN program THEN edge.mutation ELSE edge.reversal END})
+RETURN program, depth, parent.name AS parent, said.words AS mutation

@@ -1,0 +1,62 @@
+"""What an atlas is built for."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, TypedDict
+
+from atlas.errors import InputError, LimitError
+from atlas.task import Task
+
+FORMAT = 1
+MAX_STATES = 5
+EVALUATIONS = ("exact",)
+
+
+class Options(TypedDict, total=False):
+    """Settings as a user gives them. One that is absent or None is left as it is."""
+
+    hazard: float | None
+    p_low: float | None
+    p_high: float | None
+    max_states: int | None
+    evaluation: str | None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The task, the largest program, how rewards are evaluated, and the graph's format."""
+
+    task: Task = field(default_factory=Task)
+    max_states: int = 5
+    evaluation: str = "exact"
+    format: int = FORMAT
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.max_states, int) or not 2 <= self.max_states <= MAX_STATES:
+            raise LimitError(f"max_states must be from 2 to {MAX_STATES}, got {self.max_states!r}")
+        if self.evaluation not in EVALUATIONS:
+            raise InputError(
+                f"evaluation must be {' or '.join(EVALUATIONS)}, got {self.evaluation!r}"
+            )
+
+    @staticmethod
+    def from_row(row: dict[str, Any]) -> "Settings":
+        """Read the properties of an ``Atlas`` node."""
+        task = Task(row["hazard"], row["p_low"], row["p_high"])
+        return Settings(task, row["max_states"], row["evaluation"], row["format"])
+
+    def row(self) -> dict[str, Any]:
+        """Return the properties of an ``Atlas`` node."""
+        row = asdict(self)
+        return {**row.pop("task"), **row}
+
+    def changed(self, options: Options) -> "Settings":
+        """Return these settings with a user's options applied, in the current format."""
+        unknown = options.keys() - Options.__annotations__
+        if unknown:
+            known = ", ".join(Options.__annotations__)
+            raise InputError(f"there is no setting {min(unknown)!r}; the settings are {known}")
+        given = {key: value for key, value in options.items() if value is not None}
+        return Settings.from_row({**self.row(), **given, "format": FORMAT})
+
+    def __str__(self) -> str:
+        return f"{self.task}, up to {self.max_states} states, {self.evaluation} rewards"
