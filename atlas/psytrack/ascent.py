@@ -3,6 +3,10 @@
 The average information (Gilmour, Thompson & Cullis 1995) costs one pass and is right about scale,
 but not exact. So each step takes it afresh and corrects it by BFGS updates from the latest nearby
 gradients. The step maximises that quadratic inside the box, and is shortened until it gains.
+
+The quadratic is in the variances themselves, since sigma and sigma_day trade against each other
+along a ridge that is straight there and curved in logarithms. A step is the relative change of
+``floor + variance``; the logarithmic coordinates limit its length and measure nearness.
 """
 
 from collections.abc import Callable, Sequence
@@ -65,24 +69,21 @@ def ascend(
         gradient = space.gradient(point, here.posterior.gradient(here.moved_by))
         stretch = space.stretch(point)
         bend = here.posterior.information(space.owners, len(space)) * np.outer(stretch, stretch)
-        # Where less variance is better, the logarithm adds curvature of its own.
-        bend += np.diag(np.maximum(-gradient, 0.0) * -np.expm1(-point) / 2 + 1e-9)
+        bend += 1e-9 * np.eye(len(space))
         for earlier, slope in visited[-MEMORY:]:
-            _correct(bend, point - earlier, slope - gradient)
+            if np.abs(earlier - point).max() < NEARBY:
+                ratio = np.exp(earlier - point)
+                _correct(bend, 1 - ratio, slope / ratio - gradient)
         visited.append((point, gradient))
 
-        down, up = space.lower - point, space.upper - point
-        step = _best_step(
-            bend, gradient, np.maximum(down, -LONGEST_STEP), np.minimum(up, LONGEST_STEP)
-        )
+        box = np.clip([point - LONGEST_STEP, point + LONGEST_STEP], space.lower, space.upper)
+        step = _best_step(bend, gradient, *np.expm1(box - point))
         promised = float(gradient @ step)
-        if promised < tolerance or iteration == iterations:
-            break
-        if is_known(point + step, known):
+        settled = promised < tolerance
+        if settled or iteration == iterations or is_known(_moved(point, step, box), known):
             break
         for _ in range(SHORTENINGS):
-            target = np.where(step <= down, space.lower, point + step)
-            there = objective(np.where(step >= up, space.upper, target), here.posterior)
+            there = objective(_moved(point, step, box), here.posterior)
             gained = there.value - here.value
             if gained > 1e-4 * promised:
                 break
@@ -90,9 +91,15 @@ def ascend(
             fraction = max(0.1, promised / (promised - gained) / 2)
             step, promised = step * fraction, promised * fraction
         else:
-            return Summit(here, False, iteration)
+            break
         here = there
-    return Summit(here, promised < tolerance, iteration)
+    return Summit(here, settled, iteration)
+
+
+def _moved(point: Floats, step: Floats, box: Floats) -> Floats:
+    """Return the point that a relative change of the variances leads to; bounds are met exactly."""
+    down, up = np.expm1(box - point)
+    return np.where(step <= down, box[0], np.where(step >= up, box[1], point + np.log1p(step)))
 
 
 def is_known(point: Floats, known: Sequence[Floats]) -> bool:
@@ -102,8 +109,6 @@ def is_known(point: Floats, known: Sequence[Floats]) -> bool:
 
 def _correct(bend: Floats, move: Floats, change: Floats) -> None:
     """Make `bend` agree with a measured change of gradient, and keep it positive (Powell)."""
-    if np.abs(move).max() > NEARBY:
-        return
     expected = bend @ move
     modelled, measured = move @ expected, move @ change
     if measured < 0.2 * modelled:

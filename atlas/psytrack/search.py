@@ -36,7 +36,7 @@ class _Search:
         self.data, self.space, self.limit = data, space, iterations
         self.known: list[Floats] = []
         self.steps = 0
-        self.best = self.polish(self.scout(space.slow, None).position)
+        self.best = self.polish(self.scout(space.slow, None).position, -np.inf)
 
     def evaluate(self, tolerance: float, point: Floats, last: Posterior | None) -> Position:
         near = last.likelihood if last else None
@@ -54,9 +54,11 @@ class _Search:
         rough = partial(self.evaluate, ROUGH)
         return self.climb(rough, rough(point, last), ROUGH, self.known)
 
-    def polish(self, top: Position) -> Summit:
+    def polish(self, top: Position, record: float) -> Summit:
         fine = partial(self.evaluate, FINE)
-        summit = self.climb(fine, fine(top.point, top.posterior), TOLERANCE, ())
+        summit = self.climb(fine, fine(top.point, top.posterior), TOLERANCE, self.known)
+        if self.known and not summit.converged and summit.position.value > record:
+            summit = self.climb(fine, summit.position, TOLERANCE, ())  # it was no repeat after all
         if summit.converged:
             self.known.append(summit.position.point)
         return summit
@@ -69,7 +71,7 @@ class _Search:
         summit = self.scout(point, self.best.position.posterior)
         fresh = summit.converged and not is_known(summit.position.point, self.known)
         if summit.position.value > record + (-CONTENDER if fresh else ROUGH):
-            summit = self.polish(summit.position)
+            summit = self.polish(summit.position, record)
             if summit.position.value > record + TOLERANCE:
                 self.best = summit
         elif fresh:

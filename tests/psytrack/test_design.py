@@ -46,8 +46,8 @@ def test_history_matches_the_published_columns_of_the_rat(rat):
     within = ~rat.session_starts
     ours = design_matrix(rat, "choice_1, side:answer_1")[within]
     published = design_matrix(rat, "c,h")[within]
-    known = published != 0  # it has 0 after a trial that was left out
-    assert known.mean() > 0.5
+    known = published != 0  # the published columns also hold 0 on a tenth of the trials
+    assert known.mean() > 0.85
     np.testing.assert_array_equal(ours[known], published[known])
 
 
