@@ -1,0 +1,11 @@
+from .bridge import nearest_programs as nearest_programs
+from .bridge import program_weights as program_weights
+from .heldout import held_out as held_out
+from .heldout import held_out_trials as held_out_trials
+from .learning import trajectory as trajectory
+from .matcher import log_likelihood as log_likelihood
+from .matcher import match as match
+from .matcher import match_cohort as match_cohort
+from .matcher import score_programs as score_programs
+from .result import Match as Match
+from .result import Trajectory as Trajectory
