@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from atlas.behavior.sequences import BATCH, Integers, Sequences, Words, sequences_of
+from atlas.behavior.sequences import BATCH, MOST_WORDS, Integers, Sequences, Words, sequences_of
 from atlas.behavior.words import LONGEST, WORD_LETTERS
 from atlas.errors import InputError
 from atlas.jit import compiled, in_chunks, kernel
@@ -127,8 +127,9 @@ def distinguish(
     weights = np.empty(len(sequences.words))
     _distinguish(
         sequences.starts,
+        sequences.words,
         sequences.probabilities.ravel(),
-        ensemble.totals.take(sequences.words, axis=0).ravel(),
+        ensemble.totals.ravel(),
         outside,
         overall,
         bayesian,
@@ -158,6 +159,7 @@ def _add(words: Words, probabilities: Floats, totals: Floats) -> None:
 @compiled(fastmath={"reassoc", "contract"})
 def _distinguish(
     starts: Integers,
+    words: Words,
     probabilities: Floats,
     totals: Floats,
     outside: Flags,
@@ -165,11 +167,15 @@ def _distinguish(
     bayesian: Floats,
     weights: Floats,
 ) -> None:
-    """Take the totals as looked up for each word, which leaves a loop of vector instructions."""
+    against = np.empty(4 * MOST_WORDS)
     for program in range(len(outside)):
         first, stop = starts[program], starts[program + 1]
-        own, against = probabilities[2 * first : 2 * stop], totals[4 * first : 4 * stop]
+        own_words, own = words[first:stop], probabilities[2 * first : 2 * stop]
         own_weights = weights[first:stop]
+        # A loop of look-ups alone overlaps the waits for memory; the next then vectorises.
+        for word in range(stop - first):
+            for column in range(4):
+                against[4 * word + column] = totals[4 * np.int64(own_words[word]) + column]
         itself, among_all, among_bayesian = 1.0 * outside[program], 0.0, 0.0
         for word in range(stop - first):
             loss, win = own[2 * word], own[2 * word + 1]

@@ -61,10 +61,10 @@ def find_motifs(sequences: Sequences, weights: Floats) -> tuple[Integers, Intege
         occurrence_starts,
         occurrences,
     )
-    rows = np.empty((2, occurrence_starts[-1]), np.int64)
-    shares = np.empty(occurrence_starts[-1])
-    found = _choose(starts, weights[kept], covered, occurrence_starts, occurrences, *rows, shares)
-    return rows[0, :found].copy(), rows[1, :found].copy(), shares[:found].copy()
+    room = occurrence_starts[-1]
+    columns = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
+    found = _choose(starts, weights[kept], covered, occurrence_starts, occurrences, *columns)
+    return columns[0][:found].copy(), columns[1][:found].copy(), columns[2][:found].copy()
 
 
 def motif_names(numbers: Integers) -> pl.Series:
@@ -112,13 +112,14 @@ def _list_occurrences(
                     continue
                 for shift in range(WORD_LETTERS + 1 - length):
                     letters = window << shift & bare
-                    string = np.uint32(np.int64(telling[word]) >> 2 * shift & string_bits)
+                    spelling = telling[word] >> 2 * shift & string_bits
+                    string = np.uint32(spelling)
                     if (letters == 0) | (known[string] == _NO_CANDIDATE):
                         continue
                     if known[string] == _UNSEEN:
                         tried[tries] = string
                         tries += 1
-                        motif, original = _motif_of(np.int64(string), length, possible), count
+                        motif, original = _motif_of(spelling, length, possible), count
                         if not motif:
                             known[string] = _NO_CANDIDATE
                             continue
@@ -128,8 +129,7 @@ def _list_occurrences(
                             occurrences[latest, _LETTERS] |= letters
                             covered[word] |= letters
                             continue
-                        motif = np.int64(occurrences[latest, _MOTIF])
-                        original = np.int64(occurrences[latest, _FIRST])
+                        motif, original = occurrences[latest, _MOTIF], occurrences[latest, _FIRST]
                     occurrences[count, _WORD], occurrences[count, _LETTERS] = word, letters
                     occurrences[count, _STRING], occurrences[count, _MOTIF] = string, motif
                     occurrences[count, _FIRST], known[string] = original, count + _SEEN

@@ -30,8 +30,8 @@ from atlas.task import Task
 Integers = NDArray[np.int64]
 Words = NDArray[np.uint32]
 
-# Programs whose sequences are made at once: few enough that they stay in the processor's cache.
-BATCH = 128
+# Programs whose sequences are made at once: enough that the GIL is seldom asked for.
+BATCH = 256
 MOST_WORDS = MAX_CODED_STATES << WORD_LETTERS
 _TAIL_LETTERS = 5
 

@@ -156,16 +156,15 @@ def _multiply(
         begin, end = np.int64(starts[column]), np.int64(starts[column + 1])
         if stop - first < _FEW:
             for own in range(first, stop):
-                lane = np.int64(block_members[own])
                 loss, win = block_values[2 * own], block_values[2 * own + 1]
                 for entry in range(begin, end):
-                    cell = np.int64(members[entry]) * BLOCK + lane
+                    cell = members[entry] * BLOCK + block_members[own]
                     product[cell] += values[2 * entry] * loss + values[2 * entry + 1] * win
             continue
         for lane in range(2 * BLOCK):
             spread[lane] = 0.0
         for own in range(first, stop):
-            lane = np.int64(block_members[own])
+            lane = block_members[own]
             spread[lane], spread[BLOCK + lane] = block_values[2 * own], block_values[2 * own + 1]
         for entry in range(begin, end):
             row = np.int64(members[entry]) * BLOCK
