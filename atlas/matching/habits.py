@@ -50,10 +50,11 @@ def judge(
     """
     fee = float(np.log(len(chances))) / 2
     log_evidence, nulls = log_total - parameters * fee, null_models(letters)
-    rival, _, rival_evidence = max(nulls.rows(), key=lambda row: row[2])
+    rival_evidence = float(nulls["log_evidence"].to_numpy().max())
     gain = gain_over_habits(letters, chances)
     if log_evidence < rival_evidence + MARGIN:
-        verdict = rival
+        # The simplest that is not decisively worse than the best.
+        verdict = nulls.filter(pl.col("log_evidence") > rival_evidence - MARGIN)["model"][0]
     else:
         verdict = STRATEGY if gain + log_prior - fee > MARGIN else "choice history"
     return Judgement(verdict, log_evidence, nulls, gain)

@@ -1,27 +1,36 @@
 """The lapse that suits each program best.
 
-Every program is tried on a coarse grid, which finds the right peak where there are two. The best
-point and its neighbours then bracket the peak. Where the log-likelihood is concave, the line
+Every program is tried on a coarse grid, whose best point and its neighbours bracket the peak.
+Where the log-likelihood is concave, the line
 through two of them bounds it beyond them; a program is refined until that bound is within a
 tolerance of its best value, or too low to matter. Each new point is the peak of the curve
 c + a·log ε + b·ε through the three, the shape that a count of lapses gives.
+
+The curve need not be concave throughout. One that is highest near ε = 1 but stays flat far below
+it may hide a second peak between the points of the grid, so it is searched again from a finer one.
 """
 
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from atlas.matching.decisions import SIDE, START, Floats, Letters, count_scored
 from atlas.matching.grammar import Grammar, compress
 from atlas.matching.sweep import sweep
 from atlas.programs.codes import Codes
 
+Places = NDArray[np.intp]
+
 MIN_LAPSE = 1e-5
 GRID = np.array([0.08, 0.35, 0.7, 1.0])
+SECOND_GRID = np.array([0.42, 0.54, 0.68, 0.84])
 TOLERANCE = 0.005
 MAX_ROUNDS = 40
 # Single precision cannot tell apart log-likelihoods closer than this, a trial.
 _NOISE = 2e-7
+# A curve with one peak near 1 has lost more than this share of its whole fall by GRID[1].
+_FLAT = 0.15
 
 
 def fit_lapses(
@@ -38,31 +47,43 @@ def fit_lapses(
     """
     grammar = _grammar(letters, landing)
     tolerance = max(TOLERANCE, _NOISE * count_scored(letters))
-    values = on_grid(codes, letters, landing) if grid is None else grid
-    points = np.broadcast_to(GRID[:, None], values.shape)
+    lapses, best = np.ones(len(codes)), np.full(len(codes), -np.inf)
 
-    lapses, best = np.empty(len(codes)), np.empty(len(codes))
-    active = np.arange(len(codes))
-    for _ in range(MAX_ROUNDS):
-        lapses[active], best[active], points, values = _bracket(points, values)
-        bound = _bound(points, values)
-        needed = np.maximum(best + tolerance, floor(best))
-        keep = np.flatnonzero(bound > needed[active])
-        if not len(keep):
-            break
-        active, points, values = active[keep], points[:, keep], values[:, keep]
-        tried = _propose(points, values, lapses[active], tolerance)
-        place = (points < tried).sum(axis=0)
-        values = _insert(values, place, sweep(codes[active], tried, grammar, landing))
-        points = _insert(points, place, tried)
+    def refine(active: Places, first_points: Floats, values: Floats) -> None:
+        points = np.broadcast_to(first_points[:, None], values.shape)
+        for _ in range(MAX_ROUNDS):
+            lapse, value, points, values = _bracket(points, values)
+            lapses[active] = np.where(value > best[active], lapse, lapses[active])
+            best[active] = np.maximum(value, best[active])
+            keep = np.flatnonzero(_bound(points, values) > needed()[active])
+            if not len(keep):
+                return
+            active, points, values = active[keep], points[:, keep], values[:, keep]
+            tried = _propose(points, values, lapse[keep], tolerance)
+            place = (points < tried).sum(axis=0)
+            values = _insert(values, place, sweep(codes[active], tried, grammar, landing))
+            points = _insert(points, place, tried)
+
+    def needed() -> Floats:
+        return np.maximum(best + tolerance, floor(best))
+
+    grid = on_grid(codes, letters, landing) if grid is None else grid
+    refine(np.arange(len(codes)), GRID, grid)
+    shortfall = grid[-1] - grid
+    flat = (lapses > SECOND_GRID[-1]) & (shortfall[1] < _FLAT * shortfall[0])
+    doubtful = np.flatnonzero(flat & (grid[1] + _FLAT * shortfall[0] > needed()))
+    refine(doubtful, SECOND_GRID, _sweep_each(codes[doubtful], SECOND_GRID, grammar, landing))
     return lapses, best
 
 
 def on_grid(codes: Codes, letters: Letters, landing: Floats) -> Floats:
     """Return the log-likelihoods at `GRID`, as lapses × programs. They add up over sessions."""
-    grammar = _grammar(letters, landing)
-    rows = [sweep(codes, np.full(len(codes), lapse), grammar, landing) for lapse in GRID[:-1]]
-    return np.stack([*rows, np.full(len(codes), np.log(landing[letters[letters != START]]).sum())])
+    rows = _sweep_each(codes, GRID[:-1], _grammar(letters, landing), landing)
+    return np.vstack([rows, np.full(len(codes), np.log(landing[letters[letters != START]]).sum())])
+
+
+def _sweep_each(codes: Codes, lapses: Floats, grammar: Grammar, landing: Floats) -> Floats:
+    return np.stack([sweep(codes, np.full(len(codes), one), grammar, landing) for one in lapses])
 
 
 def _grammar(letters: Letters, landing: Floats) -> Grammar:
@@ -86,7 +107,9 @@ def _bound(points: Floats, values: Floats) -> Floats:
     rise, fall = np.diff(values, axis=0) / (left, -right)
     inside = values[1] + np.maximum(rise * right, fall * left)
     below = values[0] - rise * (points[0] - MIN_LAPSE)
-    return np.asarray(np.maximum(inside, below))
+    # Even a curve that bends upwards can turn over just short of its end.
+    end = values[2] + 0.1 * ((points[2] == 1) & (right > 0.03))
+    return np.asarray(np.maximum(np.maximum(inside, below), end))
 
 
 def _propose(points: Floats, values: Floats, best: Floats, tolerance: float) -> Floats:
