@@ -3,6 +3,9 @@ from .api.atlas import connect as connect
 from .api.selection import Selection as Selection
 from .bayes.observer import ideal_observer as ideal_observer
 from .bayes.structural import bayesian_program as bayesian_program
+from .behavior.discrimination import separating_sequences as separating_sequences
+from .behavior.discrimination import trials_needed as trials_needed
+from .behavior.sequences import sequence_distribution as sequence_distribution
 from .census.folder import take_census as take_census
 from .errors import AtlasError as AtlasError
 from .errors import ConflictError as ConflictError
@@ -16,6 +19,14 @@ from .lifecycle import down as down
 from .lifecycle import status as status
 from .lifecycle import up as up
 from .programs.program import Program as Program
+from .psytrack.cohort import fit_cohort as fit_cohort
+from .psytrack.comparison import compare as compare
+from .psytrack.crossvalidation import cross_validate as cross_validate
+from .psytrack.design import design_matrix as design_matrix
+from .psytrack.fitting import fit as fit
+from .psytrack.result import Fit as Fit
+from .psytrack.settings import Free as Free
+from .psytrack.simulation import simulate as simulate
 from .search.evolution import evolve as evolve
 from .sweep.grid import task_grid as task_grid
 from .sweep.regret import regret_across_tasks as regret_across_tasks

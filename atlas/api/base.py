@@ -8,9 +8,10 @@ from typing import Any, Self
 import polars as pl
 
 from atlas.api.frames import frame_of
-from atlas.api.selection import ProgramLike, Selection, checked, finite_number, program_key
+from atlas.api.selection import ProgramLike, Selection, checked, program_key
 from atlas.connection import Connection
 from atlas.errors import InputError, NotFoundError, ServerError
+from atlas.limits import check_number
 from atlas.programs.program import Program
 from atlas.queries import TIMEOUT, cypher, selected
 from atlas.queries.runner import Row
@@ -73,7 +74,7 @@ class Base:
         polars.DataFrame
             Nodes, relationships and maps become structs, and a path the list of its nodes.
         """
-        if finite_number("timeout", timeout) < 0:
+        if check_number("timeout", timeout) < 0:
             raise InputError(f"timeout must be 0 or more seconds, got {timeout}")
         if not query.strip():
             raise InputError("the query is empty")

@@ -4,9 +4,10 @@ from typing import Unpack
 
 import polars as pl
 
-from atlas.api.selection import ProgramLike, Selection, whole_number
+from atlas.api.selection import ProgramLike, Selection
 from atlas.api.trees import Trees
 from atlas.errors import NotFoundError
+from atlas.limits import check_count
 
 
 class Lineages(Trees):
@@ -43,7 +44,7 @@ class Lineages(Trees):
         ``depth=1`` gives only its children.
         """
         tree = self._tree(tree)
-        depth = None if depth is None else whole_number("depth", depth, 1)
+        depth = None if depth is None else check_count("depth", depth, 1)
         name = self._member(program, tree)
         return self._select("descendants", selection, program=name, tree=tree, depth=depth)
 

@@ -1,11 +1,11 @@
 """The one way to choose programs, which every question that lists programs accepts."""
 
-import math
 from collections.abc import Iterable
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, TypedDict
 
 from atlas.errors import InputError
+from atlas.limits import check_count, check_number
 from atlas.programs.program import Program
 
 ProgramLike = Program | str | int
@@ -45,22 +45,8 @@ def program_key(program: ProgramLike) -> str | int:
     if isinstance(program, str) and not program.strip().removeprefix("-").isdecimal():
         return Program.parse(program).name
     if isinstance(program, str | Integral) and not isinstance(program, bool):
-        return whole_number("a rank", int(program))
+        return check_count("a rank", int(program))
     raise InputError(f"a program is a name such as A10-B01 or a rank, got {program!r}")
-
-
-def whole_number(name: str, value: Any, least: int = 0) -> int:
-    """Return a count that Neo4j can hold, or refuse it by name."""
-    if not isinstance(value, Integral) or not least <= int(value) < 2**62:
-        raise InputError(f"{name} must be a whole number from {least} up, got {value!r}")
-    return int(value)
-
-
-def finite_number(name: str, value: Any) -> float:
-    """Return a number, or refuse it by name."""
-    if not isinstance(value, Real) or not math.isfinite(value):
-        raise InputError(f"{name} must be a number, got {value!r}")
-    return float(value)
 
 
 def listed(value: Any) -> list[Any]:
@@ -83,11 +69,11 @@ def checked(selection: Selection) -> dict[str, Any]:
 def _checked_value(key: str, value: Any) -> Any:
     match key:
         case "size":
-            return [whole_number(key, size, 2) for size in listed(value)]
+            return [check_count(key, size, 2) for size in listed(value)]
         case "limit":
-            return whole_number(key, value)
+            return check_count(key, value)
         case "min_reward" | "max_reward":
-            return finite_number(key, value)
+            return check_number(key, value)
         case "programs":
             return [program_key(program) for program in listed(value)]
     if value not in (True, False):

@@ -5,8 +5,9 @@ from typing import Any, Unpack
 import polars as pl
 
 from atlas.api.base import Base
-from atlas.api.selection import Selection, whole_number
+from atlas.api.selection import Selection
 from atlas.errors import ConflictError, InputError, NotFoundError
+from atlas.limits import check_count
 from atlas.queries import cypher
 
 BUILT_IN = ("performance", "behavior")
@@ -113,7 +114,7 @@ class Trees(Base):
     def _attribute(self, attribute: str, seed: int | None) -> dict[str, Any]:
         """Return the parameters that give a query an attribute's values."""
         if attribute == SHUFFLED:
-            seed = whole_number("seed", seed or 0)
+            seed = check_count("seed", seed or 0)
             return {"attribute": attribute, "seed": seed, "values": self._shuffled_rewards(seed)}
         if seed is not None:
             raise InputError(f"a seed applies only to {SHUFFLED}, not to {attribute!r}")

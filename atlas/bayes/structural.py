@@ -10,9 +10,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from atlas.bayes.limits import check_count
 from atlas.errors import InputError
 from atlas.jit import kernel
+from atlas.limits import check_count
 from atlas.programs.binned import locate, update_beliefs
 from atlas.programs.codes import MAX_CODED_STATES, SIZE_SHIFT, Codes
 from atlas.programs.mutation import Integers, reduce_table, scratch

@@ -13,7 +13,7 @@ probabilities. Sessions are simulated and filtered side by side until that mean 
 """
 
 from dataclasses import dataclass, field
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 import polars as pl
@@ -21,6 +21,7 @@ import polars as pl
 from atlas.behavior.sequences import port_steps
 from atlas.behavior.words import LETTERS, WORD_LETTERS, spell
 from atlas.errors import InputError, LimitError
+from atlas.limits import check_count
 from atlas.programs.program import Program, as_program
 from atlas.programs.reward import Floats, comparable
 from atlas.task import Task
@@ -73,8 +74,7 @@ def separating_sequences(
     >>> separating_sequences("A10-B01", "A10-B00", top=1).select("sequence", "favors").row(0)
     ('lw', 'A10-B00')
     """
-    if not isinstance(top, Integral) or not 1 <= top <= MAX_WORDS:
-        raise InputError(f"top must be a whole number from 1 to {MAX_WORDS}, got {top!r}")
+    check_count("top", top, 1, MAX_WORDS)
     programs = _two(first, second)
     one, other = (_word_chances(letter_steps(each, task or Task(), lapse)) for each in programs)
     scores = comparable((np.sqrt(one) - np.sqrt(other)) ** 2)
@@ -118,8 +118,7 @@ def trials_needed(
         raise InputError(f"error must be above 0 and below 0.5, got {error!r}")
     if error < LEAST_ERROR:
         raise LimitError(f"error must be at least {LEAST_ERROR}, got {error}")
-    if not isinstance(seed, Integral) or seed < 0:
-        raise InputError(f"seed must be a whole number from 0 up, got {seed!r}")
+    check_count("seed", seed)
     models = [letter_steps(each, task or Task(), lapse) for each in _two(first, second)]
     # As one model whose halves never meet, the posterior of a program is the mass in its half.
     split, cells = models[0].shape[1], sum(model.shape[1] for model in models)

@@ -12,15 +12,14 @@ where f is one table for all programs.
 
 from dataclasses import dataclass
 from functools import lru_cache
-from numbers import Integral
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from atlas.behavior.words import LONGEST, WORD_LETTERS, spell
-from atlas.errors import InputError
 from atlas.jit import kernel
+from atlas.limits import check_count
 from atlas.programs.codes import MAX_CODED_STATES, Codes, Tables, by_size, sizes_of, tables_of
 from atlas.programs.program import Program, as_program
 from atlas.programs.reward import Floats, solve
@@ -104,8 +103,7 @@ def sequences_of(codes: Codes, task: Task, length: int) -> Sequences:
 
 def check_length(length: int) -> None:
     """Refuse a length that sequences cannot have."""
-    if not isinstance(length, Integral) or not 1 <= int(length) <= LONGEST:
-        raise InputError(f"length must be a whole number from 1 to {LONGEST}, got {length!r}")
+    check_count("length", length, 1, LONGEST)
 
 
 def outcome_chances(task: Task) -> Floats:

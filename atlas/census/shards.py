@@ -11,9 +11,9 @@ from numbers import Real
 
 import numpy as np
 
-from atlas.bayes.limits import check_count
 from atlas.errors import InputError
 from atlas.executor import run_jobs
+from atlas.limits import check_count
 from atlas.programs.codes import Codes, names_of, tables_of
 from atlas.programs.enumeration import enumerate_shard, shard_prefixes
 from atlas.programs.program import WSLG

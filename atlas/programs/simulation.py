@@ -1,13 +1,12 @@
 """A program playing the task, trial by trial."""
 
-from numbers import Integral
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from atlas.errors import InputError, LimitError
+from atlas.errors import InputError
 from atlas.jit import kernel
+from atlas.limits import check_count
 from atlas.programs.codes import Tables
 from atlas.programs.structure import ACTION, LOSS
 from atlas.task import Task
@@ -18,11 +17,8 @@ COLUMNS = ("choice", "reward", "better", "state")
 
 def simulate(table: Tables, trials: int, task: Task, seed: int, lapse: float) -> pl.DataFrame:
     """Return the trials of one session; see `atlas.Program.simulate`."""
-    for name, value, least in (("trials", trials, 1), ("seed", seed, 0)):
-        if not isinstance(value, Integral) or value < least:
-            raise InputError(f"{name} must be a whole number from {least} up, got {value!r}")
-    if trials > MAX_TRIALS:
-        raise LimitError(f"a simulation takes at most {MAX_TRIALS:,} trials, got {trials:,}")
+    check_count("trials", trials, 1, MAX_TRIALS)
+    check_count("seed", seed)
     if not 0 <= lapse <= 1:
         raise InputError(f"lapse must be from 0 to 1, got {lapse}")
     random = np.random.default_rng(seed)

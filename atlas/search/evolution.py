@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from atlas.bayes.limits import check_count
 from atlas.errors import InputError
+from atlas.limits import check_count
 from atlas.programs.binned import binned_rewards
 from atlas.programs.codes import MAX_CODED_STATES, Codes, names_of, sizes_of
 from atlas.programs.enumeration import enumerate_programs

@@ -50,8 +50,7 @@ class Ports:
 
 def configure(store: Store, ports: Ports) -> None:
     """Write the store's ``neo4j.conf``, and record its ports."""
-    imports = store.home.path / "import"
-    imports.mkdir(exist_ok=True)
+    (store.home.path / "import").mkdir(exist_ok=True)
     policy = (
         "default-src 'self'; script-src 'self'; img-src 'self' data:; "
         "style-src 'self' 'unsafe-inline'; font-src 'self'; base-uri 'none'; object-src 'none'; "
@@ -67,7 +66,14 @@ def configure(store: Store, ports: Ports) -> None:
         # Any web page can call a port on loopback.
         "dbms.security.auth_enabled": "true",
         # LOAD CSV reads whatever is in this folder, even in a read-only query.
-        "server.directories.import": imports.as_posix(),
+        "server.directories.import": "import",
+        # Neo4j garbles accents in this file, so paths are given relative to the atlas's home.
+        **{
+            f"server.directories.{folder}": f"{store.path.name}/{folder}"
+            for folder in ("data", "licenses", "logs", "plugins", "run")
+        },
+        "server.logs.config": f"{store.path.name}/conf/server-logs.xml",
+        "server.logs.user.config": f"{store.path.name}/conf/user-logs.xml",
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
         "server.bolt.telemetry.enabled": "false",

@@ -27,7 +27,7 @@ _UNFINISHED = "UNFINISHED"
 
 @dataclass(frozen=True)
 class Store:
-    """One Neo4j home directory."""
+    """The data, configuration and logs of one Neo4j server."""
 
     path: Path
 

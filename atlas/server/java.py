@@ -46,8 +46,8 @@ def launch(
 
     environment = {key: value for key, value in os.environ.items() if not key.startswith(_FOREIGN)}
     # Java decodes paths by the locale, and a home may have accents in its name.
-    environment.update(LC_ALL="C.UTF-8", NEO4J_HOME=str(store.path))
-    environment.update(NEO4J_CONF=str(store.path / "conf"), NEO4J_CONFIG_FILE_CHARSET="utf8")
+    environment.update(LC_ALL="C.UTF-8", NEO4J_HOME=str(store.home.path))
+    environment.update(NEO4J_CONF=str(store.path / "conf"))
     log.parent.mkdir(exist_ok=True)
     with log.open("wb") as output:
         return psutil.Popen(

@@ -26,7 +26,7 @@ def start(store: Store, neo4j: Path, ports: Ports) -> None:
     for _ in range(_ATTEMPTS):
         configure(store, ports.or_free())
         class_path = [neo4j / "lib" / "*", neo4j / "neo4j-browser.jar"]
-        folders = [f"--home-dir={store.path}", f"--config-dir={store.path / 'conf'}"]
+        folders = [f"--home-dir={store.home.path}", f"--config-dir={store.path / 'conf'}"]
         command = [java.SERVER, *folders, "--console-mode"]
         if _comes_up(store, java.launch(store, class_path, [HEAP], command, _log(store))):
             return

@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from atlas.bayes.limits import check_count
 from atlas.errors import InputError
 from atlas.executor import run_jobs
+from atlas.limits import check_count
 from atlas.programs.codes import Codes, by_size, names_of, sizes_of
 from atlas.programs.reward import comparable
 from atlas.programs.space import all_programs
