@@ -72,8 +72,6 @@ def configure(store: Store, ports: Ports) -> None:
             f"server.directories.{folder}": f"{store.path.name}/{folder}"
             for folder in ("data", "licenses", "logs", "plugins", "run")
         },
-        "server.logs.config": f"{store.path.name}/conf/server-logs.xml",
-        "server.logs.user.config": f"{store.path.name}/conf/user-logs.xml",
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
         "server.bolt.telemetry.enabled": "false",

@@ -60,7 +60,7 @@ def test_an_empty_batch_keeps_its_columns(behavior):
 
 @pytest.mark.parametrize("length", [0, 11, 2.5, "3"])
 def test_bad_length(length):
-    with pytest.raises(InputError, match="from 1 to 10"):
+    with pytest.raises(InputError, match=r"length.* to 10, got"):
         sequence_distribution("A10-B01", length=length)
 
 
