@@ -27,36 +27,42 @@ LAPSES = np.array([0.05, 0.1, 0.2, 0.3, 0.45, 0.65, 0.85, 0.97])
 
 
 @compiled(fastmath=True)
-def plain_filter(tables: Tables, letters: Letters, lapses: Floats) -> Floats:
+def plain_filter(tables: Tables, letters: Letters) -> Floats:
     count, size, _ = tables.shape
-    values = np.zeros((count, len(lapses)))
-    belief, moved = np.empty((size, len(lapses))), np.empty((size, len(lapses)))
-    mass = np.ones(len(lapses))
-    for program in range(count):
-        table = tables[program]
+    width = len(LAPSES)
+    values, mass = np.zeros((count, width)), np.empty(width)
+    # The last row of `moved` takes the states that disagree with the decision.
+    belief, moved = np.empty((size, width)), np.zeros((size + 1, width))
+    targets = np.empty((4, size), np.uint64)
+    for program, table in enumerate(tables):
+        for kind in range(4):
+            for state in range(size):
+                target = table[state, 1 + (kind & WON)]
+                agrees = (table[state, 0] ^ table[target, 0]) * WENT == kind & WENT
+                targets[kind, state] = target if agrees else size
+        mass[:] = 1
         for trial, letter in enumerate(letters):
             if letter == START:
-                belief[:] = 1 / size
+                belief[:] = mass / size
                 continue
-            moved[:] = 0
             for state in range(size):
-                target = table[state, 1 + (letter & WON)]
-                agrees = (table[state, 0] ^ table[target, 0]) * WENT == letter & WENT
-                for lapse in range(len(LAPSES)):
-                    moved[target, lapse] += agrees * belief[state, lapse]
-            for lapse in range(len(LAPSES)):
-                chance = lapses[lapse] / 2
+                target = targets[letter & 3, state]
+                for lapse in range(width):
+                    moved[target, lapse] += belief[state, lapse]
+            for lapse in range(width):
+                landed, total = mass[lapse] * LAPSES[lapse] / (2 * size), 0.0
                 for state in range(size):
-                    chance += (1 - lapses[lapse]) * moved[state, lapse]
-                for state in range(size):
-                    kept = (1 - lapses[lapse]) * moved[state, lapse]
-                    belief[state, lapse] = (kept + lapses[lapse] / (2 * size)) / chance
-                mass[lapse] *= chance
-            if trial % 64 == 0:
-                values[program] += np.log(mass)
-                mass[:] = 1
+                    belief[state, lapse] = (1 - LAPSES[lapse]) * moved[state, lapse] + landed
+                    total += belief[state, lapse]
+                    moved[state, lapse] = 0
+                mass[lapse] = total
+            if trial % 128 == 0:
+                for lapse in range(width):
+                    values[program, lapse] += np.log(mass[lapse])
+                    for state in range(size):
+                        belief[state, lapse] /= mass[lapse]
+                    mass[lapse] = 1
         values[program] += np.log(mass)
-        mass[:] = 1
     return values
 
 
@@ -64,7 +70,7 @@ def peer(codes: Codes, letters: Letters) -> Floats:
     values = np.empty((len(codes), len(LAPSES)))
     for size, places in by_size(codes):
         tables = tables_of(codes[places], size)
-        parts = in_chunks(lambda p, t=tables: plain_filter(t[p], letters, LAPSES), len(places), 128)
+        parts = in_chunks(lambda p, t=tables: plain_filter(t[p], letters), len(places), 128)
         values[places] = np.concatenate(parts)
     return values
 

@@ -162,7 +162,7 @@ def _curves(past: tuple[str, ...], task: Task, max_states: int) -> Floats:
     if len(codes) * len(inputs) > MAX_WORK:
         raise LimitError(
             f"the limit for a search of {len(codes):,} programs is a lag of "
-            f"{int(np.emath.logn(KINDS, MAX_WORK / len(codes)))}; use fewer lags or lower max_states"
+            f"{int(np.emath.logn(KINDS, MAX_WORK / len(codes)))}; use fewer lags or states"
         )
     curves = np.empty((len(LAPSES), len(past), len(codes)))
     for size, places in by_size(codes):

@@ -8,7 +8,7 @@ choice is the letter `START`, and is not scored. Missed trials leave no letter.
 import numpy as np
 from numpy.typing import NDArray
 
-from atlas.errors import InputError
+from atlas.errors import InputError, LimitError
 from atlas.trials import Trials
 
 Letters = NDArray[np.uint8]
@@ -16,6 +16,7 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 WON, WENT, SIDE, START = 1, 2, 4, 8
+MAX_TRIALS = 1_000_000
 
 
 def letters_of(
@@ -46,10 +47,12 @@ def check_trials(trials: Trials) -> None:
         )
 
 
-def read_letters(trials: Trials) -> Letters:
+def read_letters(trials: Trials, limit: int = MAX_TRIALS) -> Letters:
     """Return the letters of one subject, who must have a scored trial."""
     check_trials(trials)
     subject = trials.name
+    if len(trials) > limit:
+        raise LimitError(f"the limit here is {limit:,} trials of a subject, got {len(trials):,}")
     letters = letters_of(trials.choices, trials.rewards, trials.session_starts)
     if not count_scored(letters):
         raise InputError(

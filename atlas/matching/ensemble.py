@@ -22,7 +22,7 @@ LAPSE = 0.3
 def members_of(codes: Codes, values: Floats) -> Codes:
     """Return up to `MEMBERS` programs, evenly spaced in the logarithm of their rank by value."""
     ranks = np.unique(np.geomspace(1, len(codes), MEMBERS).astype(int)) - 1
-    return codes[np.argsort(-values, kind="stable")[ranks]]
+    return np.asarray(codes[np.argsort(-values, kind="stable")[ranks]])
 
 
 def member_inputs(members: Codes, letters: Letters) -> Floats:

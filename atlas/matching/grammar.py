@@ -53,4 +53,4 @@ def compress(letters: Letters) -> Grammar:
 def _without_overlaps(places: NDArray[np.intp]) -> NDArray[np.intp]:
     """Keep every other place in a run of consecutive ones, as in a letter that repeats."""
     run_starts = np.maximum.accumulate(np.where(np.diff(places, prepend=-2) > 1, places, 0))
-    return places[(places - run_starts) % 2 == 0]
+    return np.extract((places - run_starts) % 2 == 0, places)

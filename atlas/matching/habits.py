@@ -3,10 +3,11 @@
 Programs have no preferred side, so one that mostly stays can imitate a side bias or repetition.
 A match therefore counts as a strategy only if it passes two tests.
 
-1. The evidence for the programs exceeds that of each null model by `MARGIN`. The nulls toss a
-   coin whose rate has a uniform prior, so their evidence is a beta function. In one, each
-   session has rates of its own, drawn around the pooled ones. In another they drift: each trial
-   is predicted from the pooled rates and the counts of the last few hundred trials.
+1. The evidence for the programs exceeds that of each null model by `MARGIN`, and by
+   `MARGIN_PER_TRIAL` more for each trial. The nulls toss a coin whose rate has a uniform prior,
+   so their evidence is a beta function. In one, each session has rates of its own, drawn around
+   the pooled ones. In another they drift: each trial is predicted from the pooled rates and the
+   counts of the last few hundred trials.
 2. The best program adds to a regression on the recent choices, which can follow a bias that
    drifts and repetition of longer memory. Its log odds, as one more input, must raise the
    log-likelihood by `MARGIN` more than it costs to name that program and fit its weight.
@@ -23,6 +24,8 @@ from atlas.matching.regression import log_logistic, log_odds, regress
 from atlas.matching.result import STRATEGY
 
 MARGIN = float(np.log(100))
+# Over enough trials any trifle is decisive, even a slightly better imitation of a bias.
+MARGIN_PER_TRIAL = 0.004
 # How fast each running average of the choices forgets; the first is the last choice itself.
 TRACE_RATES = np.array([1.0, 0.3, 0.1, 0.02])
 # How many trials' worth of the pooled rates a session may start from.
@@ -52,7 +55,7 @@ def judge(
     log_evidence, nulls = log_total - parameters * fee, null_models(letters)
     rival_evidence = float(nulls["log_evidence"].to_numpy().max())
     gain = gain_over_habits(letters, chances)
-    if log_evidence < rival_evidence + MARGIN:
+    if log_evidence < rival_evidence + MARGIN + MARGIN_PER_TRIAL * len(chances):
         # The simplest that is not decisively worse than the best.
         verdict = nulls.filter(pl.col("log_evidence") > rival_evidence - MARGIN)["model"][0]
     else:
@@ -68,14 +71,15 @@ def null_models(letters: Letters) -> pl.DataFrame:
     session = np.cumsum(~scored)[scored] - 1
     cell = 4 * session + (letters[scored] & (SIDE | WENT)) // WENT
     # Sessions × the last side × (stayed, went).
-    counts = np.bincount(cell, minlength=4 * session[-1] + 4).reshape(-1, 2, 2)
+    counts = np.bincount(cell, minlength=4 * session[-1] + 4).astype(float).reshape(-1, 2, 2)
     pooled = counts.sum(axis=0)
 
     def best(tosses: Floats) -> float:
         return float(xlogy(tosses, tosses / np.maximum(tosses.sum(-1, keepdims=True), 1)).sum())
 
     def evidence(tosses: Floats, prior: Floats) -> float:
-        return float((betaln(*(tosses + prior).T) - betaln(*prior.T)[..., None]).sum())
+        after, before = (betaln(at[..., 0], at[..., 1]) for at in (tosses + prior, prior))
+        return float(np.sum(after - before))
 
     uniform, sides = np.ones(2), pooled[0] + pooled[1, ::-1]
     rates = (pooled + 1) / (pooled + 1).sum(axis=1, keepdims=True)
@@ -112,7 +116,7 @@ def habit_inputs(letters: Letters) -> Floats:
     traces = np.ones((len(letters), 1 + len(TRACE_RATES)))
     _trace(letters, TRACE_RATES, traces)
     chose_second = (letters & SIDE > 0) != (letters & WENT > 0)
-    return np.where(chose_second[:, None], traces, -traces)[letters != START]
+    return np.asarray(np.where(chose_second[:, None], traces, -traces)[letters != START])
 
 
 @kernel

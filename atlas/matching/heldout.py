@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from atlas.errors import InputError, LimitError
+from atlas.errors import InputError
 from atlas.matching import settings
 from atlas.matching.decisions import START, Floats, Letters, count_scored, read_letters
 from atlas.matching.ensemble import member_inputs, members_of
@@ -29,7 +29,8 @@ from atlas.trials import Trials
 Scores = Iterator[tuple[str, Floats]]
 
 MAX_FOLDS = 20
-MAX_TRIALS = 250_000
+# The ensemble's regression holds trials × members several times over.
+MAX_TRIALS = 200_000
 LAGS = 10
 # The posterior average is over this many of the most probable programs.
 AVERAGED = 200
@@ -75,11 +76,7 @@ def held_out_trials(
     """
     check_model(model)
     folds, max_states = settings.whole("folds", folds, 2, MAX_FOLDS), settings.states(max_states)
-    letters, fold = deal(read_letters(trials), folds)
-    if len(letters) > MAX_TRIALS:
-        raise LimitError(
-            f"the limit for held-out scores is {MAX_TRIALS:,} trials, got {len(letters):,}"
-        )
+    letters, fold = deal(read_letters(trials, MAX_TRIALS), folds)
     made, scored = np.flatnonzero(trials.choices >= 0), letters != START
     history = _history(trials, letters)
     codes, parts = space(max_states)[0], range(fold.max() + 1)

@@ -65,7 +65,7 @@ def fit_lapses(
             points = _insert(points, place, tried)
 
     def needed() -> Floats:
-        return np.maximum(best + tolerance, floor(best))
+        return np.asarray(np.maximum(best + tolerance, floor(best)))
 
     grid = on_grid(codes, letters, landing) if grid is None else grid
     refine(np.arange(len(codes)), GRID, grid)

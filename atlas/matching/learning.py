@@ -20,7 +20,9 @@ from atlas.trials import Trials
 
 # The chain keeps two single-precision numbers for each session and program.
 MAX_CELLS = 140_000_000
-# Two jumps, away and back, cost less than this, so a program further behind is never on the path.
+# Any rarer, and a path could pass through likelihoods too small for single precision.
+MIN_JUMP = 1e-8
+# Two jumps at 0.01, away and back, cost less than this, so no path goes further behind the best.
 _OUT_OF_REACH = 45.0
 
 
@@ -57,9 +59,10 @@ def trajectory(
     check_model(model)
     max_states = settings.states(max_states)
     mutate, jump = settings.fraction("mutate", mutate, closed=True), settings.fraction("jump", jump)
-    if mutate + jump >= 1 or jump < 1e-12:
+    if mutate + jump >= 1 or jump < MIN_JUMP:
         raise InputError(
-            f"expected jump of at least 1e-12 and mutate + jump below 1, got {mutate} and {jump}"
+            f"expected jump of at least {MIN_JUMP} and mutate + jump below 1, "
+            f"got mutate {mutate} and jump {jump}"
         )
     letters = read_letters(trials)
     if block is not None:
@@ -76,13 +79,13 @@ def trajectory(
         )
     sessions = [letters[start : start + n] for start, n in zip(starts, lengths, strict=True)]
     landing, chain = landing_of(model, letters), Chain(max_states, mutate, jump)
+    reach = _OUT_OF_REACH + 2 * max(0.0, np.log(0.01 / jump))
 
     def floor(values: Floats) -> Floats:
         # The further a program is behind in a session, the less its exact value matters.
         behind = values.max() - values
-        return np.maximum(values + 0.02 + 0.03 * behind, values.max() - reach)
+        return np.asarray(np.maximum(values + 0.02 + 0.03 * behind, values.max() - reach))
 
-    reach = _OUT_OF_REACH + 2 * max(0.0, np.log(0.01 / jump))
     likelihoods, log_scale = np.empty((len(sessions), len(codes)), np.float32), 0.0
     for place, session in enumerate(sessions):
         values = fit_lapses(codes, session, landing, floor)[1]

@@ -82,7 +82,9 @@ class Match(Record):
     def conclusion(self) -> str:
         """The verdict as a sentence."""
         if not self.is_strategy:
-            return f"No program explains {self.subject}'s choices better than {self.verdict}."
+            return (
+                f"No program explains {self.subject}'s choices clearly better than {self.verdict}."
+            )
         return (
             f"{self.best} explains {self.subject}'s choices best (posterior "
             f"{self.programs['posterior'][0]:.2f}); programs beat bias and repetition by "

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 from scipy.optimize import minimize
 
-from atlas.errors import InputError
+from atlas.errors import InputError, LimitError
 from atlas.matching import held_out, held_out_trials, log_likelihood, match
 from atlas.matching.decisions import read_letters
 from atlas.matching.habits import habit_inputs
@@ -104,7 +104,9 @@ def test_a_subject_who_never_moves():
     assert table["per_trial"].is_finite().all()
 
 
-def test_too_little_to_hold_out():
+def test_too_little_or_too_much_to_hold_out():
+    with pytest.raises(LimitError, match="200,000 trials"):
+        held_out(play("A10-B01", trials=200_001))
     with pytest.raises(InputError, match="fewer folds"):
         held_out(play("A10-B01", trials=8))
     with pytest.raises(InputError, match="folds"):

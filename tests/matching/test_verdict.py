@@ -45,8 +45,10 @@ def test_a_biased_coin_among_all_programs():
     assert match(coin(0.15, trials=2000)).verdict == "bias"
 
 
-def test_the_auditory_rat_shows_no_strategy():
-    assert not match(read_trials(shared("data/rat_auditory/trials.csv"))).is_strategy
+@pytest.mark.parametrize("count", [5000, 20_000])
+def test_the_auditory_rat_shows_no_strategy(count):
+    rat = read_trials(shared("data/rat_auditory/trials.csv"))
+    assert not match(rat.head(count)).is_strategy
 
 
 def test_a_foraging_mouse_does():
