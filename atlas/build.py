@@ -15,7 +15,7 @@ from atlas.server.config import Ports, configure
 from atlas.server.home import Home, Store
 from atlas.settings import Settings
 
-_MEGABYTES_NEEDED = {5: 1200, 6: 2500}
+_MEGABYTES_NEEDED = {5: 1500, 6: 3000}
 
 
 @contextmanager

@@ -4,11 +4,13 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, TypedDict
 
 from atlas.errors import InputError, LimitError
+from atlas.programs.evaluation import check_evaluation
 from atlas.task import Task
 
-FORMAT = 1
-MAX_STATES = 5
-EVALUATIONS = ("exact",)
+FORMAT = 2
+COMPLETE_STATES = 5
+"""Up to this size an atlas holds every program, and past it only the good ones."""
+MAX_STATES = 6
 
 
 class Options(TypedDict, total=False):
@@ -33,10 +35,9 @@ class Settings:
     def __post_init__(self) -> None:
         if not isinstance(self.max_states, int) or not 2 <= self.max_states <= MAX_STATES:
             raise LimitError(f"max_states must be from 2 to {MAX_STATES}, got {self.max_states!r}")
-        if self.evaluation not in EVALUATIONS:
-            raise InputError(
-                f"evaluation must be {' or '.join(EVALUATIONS)}, got {self.evaluation!r}"
-            )
+        check_evaluation(self.evaluation)
+        if self.max_states > COMPLETE_STATES and self.evaluation != "exact":
+            raise LimitError(f"binned evaluation is limited to {COMPLETE_STATES} states")
 
     @staticmethod
     def from_row(row: dict[str, Any]) -> "Settings":

@@ -2,14 +2,15 @@
 
 import os
 
-from atlas.api.lineages import Lineages
+from atlas.api.behavior import Behavior
+from atlas.api.motifs import Motifs
 from atlas.api.programs import Programs
 from atlas.connection import Connection
 from atlas.server.home import USERNAME, Home
 from atlas.server.process import connection_to
 
 
-class Atlas(Programs, Lineages):
+class Atlas(Programs, Behavior, Motifs):
     """A running atlas. Get one with `connect`; threads may share it.
 
     Every table is a polars frame. Wherever a program is wanted, give its rank, its name in any

@@ -1,7 +1,6 @@
 """What every kind of question needs: the connection, the settings, and finding programs."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from types import TracebackType
 from typing import Any, Self
 
@@ -15,7 +14,7 @@ from atlas.limits import check_number
 from atlas.programs.program import Program
 from atlas.queries import TIMEOUT, cypher, selected
 from atlas.queries.runner import Row
-from atlas.settings import Settings
+from atlas.settings import COMPLETE_STATES, Settings
 from atlas.task import Task
 
 
@@ -84,7 +83,7 @@ class Base:
         except (TypeError, ValueError, OverflowError) as error:
             raise InputError(f"a parameter cannot be sent to Neo4j: {error}") from error
 
-    @cached_property
+    @property
     def _atlas(self) -> Row:
         rows = self._connection.read("atlas")
         if not rows:
@@ -126,7 +125,7 @@ class Base:
         if isinstance(key, int):
             return NotFoundError(f"no program has rank {key}: the ranks are 0 to {count - 1}")
         holds = f"those of up to {most} states"
-        if most > 5:
+        if most > COMPLETE_STATES:
             holds = "those of up to 5 states and the good ones of 6"
         return NotFoundError(f"{key} is a program, but this atlas holds only {holds}")
 

@@ -25,10 +25,15 @@ _SCALARS: dict[frozenset[type], DataType] = {
 
 # The types of our own columns, which an empty or all-null column could not show.
 _KNOWN: dict[DataType, str] = {
-    pl.String: "name parent performance_parent mutation tree attribute",
-    pl.Int64: "rank size wiring_length depth step seed steps_from_first steps_from_second",
-    pl.Float64: "reward z smoothness",
-    pl.Boolean: "good network connector low_first",
+    pl.String: "name parent performance_parent behavior_parent other motif best ensemble "
+    "mutation tree attribute",
+    pl.Int64: "subgroup similarity behavior_similarity descendants steps shared_motifs rank size "
+    "wiring_length depth step seed steps_from_first steps_from_second",
+    pl.Float64: "distinguishability bayesian_distinguishability probability likeness share "
+    "specificity prevalence reward z smoothness",
+    pl.Boolean: "distinguishable structurally_bayesian behaviorally_bayesian bayesian key "
+    "good network connector low_first",
+    pl.List(pl.String): "motifs gained lost",
 }
 COLUMN_TYPES = {name: kind for kind, names in _KNOWN.items() for name in names.split()}
 

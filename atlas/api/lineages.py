@@ -22,7 +22,8 @@ class Lineages(Trees):
     ) -> pl.DataFrame:
         """Return a program's ancestors and itself, root first, with ``depth`` and ``mutation``.
 
-        For example, ``db.lineage("A10-B00")`` has the columns::
+        Inside the network a step also has a ``similarity``, and is ``key`` if that is under 10.
+        For example, among the columns of ``db.lineage("A10-B00")`` are::
 
             name     rank  reward    depth  mutation
             A10-B01     0  0.277931      0  null
@@ -80,4 +81,9 @@ class Lineages(Trees):
         name = self._name(program)
         if tree == "performance" or self._connection.read("in_tree", program=name, tree=tree):
             return name
+        if tree == "behavior":
+            raise NotFoundError(
+                f"{name} is outside the network, and the behaviour tree and confusions exist only "
+                "inside it; its performance lineage leads back to the network"
+            )
         raise NotFoundError(f"{name} is not in the tree {tree!r}: it lacks that tree's attribute")

@@ -1,6 +1,6 @@
 """Listing programs."""
 
-from typing import Unpack
+from typing import Unpack, cast
 
 import polars as pl
 
@@ -17,19 +17,25 @@ class Programs(Base):
 
         For example, ``db.programs(size=3, limit=2)`` begins::
 
-            name         rank  size  reward    good  network  connector  wiring_length
-            A01-A20-B12     5     3  0.288165  true  true     false      ...
+            name         rank  size  reward    good  network  connector  wiring_length  ...
+            A10-A20-B12     5     3  0.288165  true  true     false      4              ...
         """
         where = self._where(selection)
+        selection = cast("Selection", where)  # a generator in it can be read only once
         # Start from the smallest set that is sure to hold the answer.
         if "programs" in where:
             names = sorted(set(where["programs"]))
             found = self._select("named_programs", {**selection, "limit": None}, programs=names)
             return found.sort("rank").head(where.get("limit", len(found)))
-        if where.get("network") or where.get("connector"):
+        inside = where.keys() & {"distinguishable", "behaviorally_bayesian", "subgroup"}
+        if inside or where.get("network") or where.get("connector"):
             return self._select("network_programs", selection)
         if where.get("good"):
             return self._select("good_programs", selection)
+        if where.get("motif") and max(where.get("size") or [5]) >= 5:
+            return self._select(
+                "expressing_programs", {**selection, "motif": None}, motifs=where["motif"]
+            )
         counts = self._atlas["programs_by_size"]
         sizes = where.get("size") or [0, len(counts)]
         first, stop = sum(counts[: min(sizes)]), sum(counts[: max(sizes) + 1])

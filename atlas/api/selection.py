@@ -1,5 +1,6 @@
 """The one way to choose programs, which every question that lists programs accepts."""
 
+import re
 from collections.abc import Iterable
 from numbers import Integral
 from typing import Any, TypedDict
@@ -20,6 +21,12 @@ class Selection(TypedDict, total=False):
         The number of states, or several numbers.
     good, network, connector
         True keeps the programs of that class, and False the others.
+    structurally_bayesian, distinguishable, behaviorally_bayesian
+        Likewise. The last two apply only inside the network, so either value implies it.
+    motif
+        A motif, or several, all of which the program must express.
+    subgroup
+        A subgroup's number, or several.
     min_reward, max_reward
         Bounds on the reward rate, ends included.
     programs
@@ -32,6 +39,11 @@ class Selection(TypedDict, total=False):
     good: bool | None
     network: bool | None
     connector: bool | None
+    structurally_bayesian: bool | None
+    distinguishable: bool | None
+    behaviorally_bayesian: bool | None
+    motif: str | Iterable[str] | None
+    subgroup: int | Iterable[int] | None
     min_reward: float | None
     max_reward: float | None
     programs: ProgramLike | Iterable[ProgramLike] | None
@@ -47,6 +59,22 @@ def program_key(program: ProgramLike) -> str | int:
     if isinstance(program, str | Integral) and not isinstance(program, bool):
         return check_count("a rank", int(program))
     raise InputError(f"a program is a name such as A10-B01 or a rank, got {program!r}")
+
+
+def motif_name(motif: str) -> str:
+    """Return the name of a motif that is spelt in any rotation.
+
+    Examples
+    --------
+    >>> motif_name("wl")
+    'lw'
+    """
+    if not isinstance(motif, str) or not re.fullmatch("[WwLl]{1,9}", motif):
+        raise InputError(
+            "a motif is one to nine of the letters W (win-stay), w (win-go), L (lose-stay) "
+            f"and l (lose-go), got {motif!r}"
+        )
+    return min(motif[at:] + motif[:at] for at in range(len(motif)))
 
 
 def listed(value: Any) -> list[Any]:
@@ -70,6 +98,10 @@ def _checked_value(key: str, value: Any) -> Any:
     match key:
         case "size":
             return [check_count(key, size, 2) for size in listed(value)]
+        case "subgroup":
+            return [check_count(key, number, 1) for number in listed(value)]
+        case "motif":
+            return sorted({motif_name(motif) for motif in listed(value)})
         case "limit":
             return check_count(key, value)
         case "min_reward" | "max_reward":

@@ -65,8 +65,8 @@ class Trees(Base):
 
     def trees(self) -> pl.DataFrame:
         """Return a row a tree: its attribute, direction and seed, and its smoothness in that."""
-        smoothness = [self._smoothness_of(tree) for tree in self._built_in()]
-        ours = pl.DataFrame({"tree": self._built_in(), "smoothness": smoothness}).with_columns(
+        smoothness = [self._smoothness_of(tree) for tree in BUILT_IN]
+        ours = pl.DataFrame({"tree": BUILT_IN, "smoothness": smoothness}).with_columns(
             attribute=pl.lit("reward"), low_first=False
         )
         theirs = self._table("trees")
@@ -98,9 +98,6 @@ class Trees(Base):
         rows = self._connection.table(text, {"tree": tree, "attribute": attribute, **values})
         smoothness: float | None = rows.values[0][0]
         return smoothness
-
-    def _built_in(self) -> tuple[str, ...]:
-        return BUILT_IN[:1]
 
     def _tree(self, tree: str) -> str:
         """Return the name of a tree that must exist."""

@@ -13,7 +13,7 @@ import typer
 from atlas.cli.command import COMMANDS, Home
 from atlas.errors import AtlasError
 
-TOPICS = ("server", "programs", "lineages", "trees", "cypher")
+TOPICS = ("server", "programs", "lineages", "trees", "behavior", "motifs", "cypher")
 
 
 def main() -> None:

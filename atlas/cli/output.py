@@ -9,14 +9,16 @@ if TYPE_CHECKING:
     import polars as pl
 
 # On a screen, these yes-or-no columns of a program are one column of words.
-CLASSES = (
-    "good",
-    "network",
-    "connector",
-    "distinguishable",
-    "structurally_bayesian",
-    "behaviorally_bayesian",
-)
+CLASSES = {
+    "good": "good",
+    "network": None,  # the good programs and the connectors
+    "connector": "connector",
+    "distinguishable": "distinguishable",
+    "structurally_bayesian": "s-Bayesian",
+    "behaviorally_bayesian": "b-Bayesian",
+}
+# These are left out when a question adds columns of its own.
+DETAILS = ("wiring_length", "distinguishability", "bayesian_distinguishability", "subgroup")
 
 
 class Format(StrEnum):
@@ -44,7 +46,7 @@ def print_table(frame: "pl.DataFrame", format: Format) -> None:
 def _for_people(frame: "pl.DataFrame") -> str:
     import polars as pl
 
-    frame = _with_classes(frame)
+    frame = _brief(frame)
     cells = pl.DataFrame([_shown(column) for column in frame])
     widths = [max(len(column.name), _longest(column)) for column in cells]
     if len(frame) == 1 and sum(widths) + 2 * len(widths) > shutil.get_terminal_size((100, 0))[0]:
@@ -59,15 +61,17 @@ def _for_people(frame: "pl.DataFrame") -> str:
     return f"{pl.concat([header, cells]).select(line.str.join(chr(10))).item()}\n"
 
 
-def _with_classes(frame: "pl.DataFrame") -> "pl.DataFrame":
+def _brief(frame: "pl.DataFrame") -> "pl.DataFrame":
+    """Fit a table of programs to a screen; CSV and JSON keep every column."""
     import polars as pl
 
-    if not all(frame.schema.get(name) == pl.Boolean for name in CLASSES[:3]):
+    if not all(frame.schema.get(name) == pl.Boolean for name in CLASSES):
         return frame
-    present = [name for name in CLASSES if name in frame.columns]
-    words = [pl.when(name).then(pl.lit(name)) for name in present]
+    words = [pl.when(name).then(pl.lit(word)) for name, word in CLASSES.items() if word]
     merged = frame.with_columns(good=pl.concat_str(words, separator=" ", ignore_nulls=True))
-    return merged.drop(present[1:]).rename({"good": "classes"})
+    about_programs = frame.columns[-1] in ("subgroup", "states")  # `programs` and `show`
+    hidden = [*list(CLASSES)[1:], *(() if about_programs else DETAILS)]
+    return merged.drop(hidden, strict=False).rename({"good": "classes"})
 
 
 def _shown(column: "pl.Series") -> "pl.Series":
@@ -78,6 +82,8 @@ def _shown(column: "pl.Series") -> "pl.Series":
     if column.dtype.is_float():
         spelt = [None if value is None else _number(value) for value in column]
         return pl.Series(column.name, spelt, pl.String).fill_null("")
+    if column.dtype == pl.List(pl.String):
+        column = column.list.join(" ")
     # A control character in a user's text could rewrite the screen.
     return as_text(column).str.replace_all(r"\p{Cc}", "\ufffd").fill_null("")
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from atlas.loaders.behavior import load_behavior
 from atlas.programs.codes import sizes_of
 from atlas.programs.space import Space
 from atlas.progress import Progress
@@ -22,5 +23,6 @@ def finish_graph(runner: Runner, settings: Settings, space: Space, progress: Pro
         create_constraints(runner)
         runner.write("performance_tree", chance=settings.task.chance)
         runner.write("network")
+    load_behavior(runner, settings, space, progress)
     by_size = np.bincount(sizes_of(space.codes)).tolist()
     runner.write("build/atlas", atlas={**settings.row(), "programs_by_size": by_size})

@@ -5,13 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from atlas.census.shards import good_programs
+from atlas.errors import LimitError
 from atlas.programs.codes import names_of, sizes_of
+from atlas.programs.evaluation import evaluator
 from atlas.programs.mutation import mutation_edges
-from atlas.programs.reward import rewards_of
 from atlas.programs.space import Space, all_programs, rank
 from atlas.programs.wiring import wiring_lengths
 from atlas.programs.wording import mutation_words
-from atlas.settings import Settings
+from atlas.settings import COMPLETE_STATES, Settings
+
+MAX_EXTRA_PROGRAMS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,17 @@ class Structure:
 
 def ranked_space(settings: Settings) -> Space:
     """Enumerate, evaluate and rank the programs of an atlas."""
-    codes = all_programs(settings.max_states)
-    return rank(codes, rewards_of(codes, settings.task))
+    codes = all_programs(min(settings.max_states, COMPLETE_STATES))
+    rewards = evaluator(settings.evaluation)(codes, settings.task)
+    if settings.max_states > COMPLETE_STATES:
+        more, their_rewards = good_programs(settings.max_states, settings.task)
+        if len(more) > MAX_EXTRA_PROGRAMS:
+            raise LimitError(
+                f"an atlas takes at most {MAX_EXTRA_PROGRAMS:,} good six-state programs and this "
+                f"task has {len(more):,}; `atlas enumerate --states 6` writes them to files"
+            )
+        codes, rewards = np.append(codes, more), np.append(rewards, their_rewards)
+    return rank(codes, rewards)
 
 
 def structure_of(space: Space) -> Structure:

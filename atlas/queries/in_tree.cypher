@@ -1,6 +1,12 @@
-// One row if a program is in an embedding, even as a root with no children; otherwise none.
-// :param {program: 'A10-B20-B02', tree: 'wiring'}
-MATCH (program:Program {name: $program}), (tree:Tree {name: $tree})
-WHERE tree.seed IS NOT NULL OR program[tree.attribute] IS NOT NULL
-   OR (program)-[:TREE_PARENT {tree: $tree}]-()
+// One row if a program is in a tree, even as a root with no children; otherwise none.
+// :param {program: 'A10-B20-B02', tree: 'behavior'}
+MATCH (program:Program {name: $program})
+OPTIONAL MATCH (tree:Tree {name: $tree})
+WITH program, tree
+WHERE CASE $tree
+  WHEN 'performance' THEN true
+  WHEN 'behavior' THEN program:Network
+  ELSE tree.seed IS NOT NULL OR program[tree.attribute] IS NOT NULL
+    OR EXISTS { (program)-[:TREE_PARENT {tree: $tree}]-() }
+END
 RETURN program

@@ -1,4 +1,5 @@
 // A program's ancestors, root first, with the mutation that made each from the one before.
+// Inside the network a step has a similarity, and under 10 it is key.
 // `tree` is 'performance', 'behavior' or the name of an embedding.
 // :param {program: 'A10-B20-B02', tree: 'performance'}
 MATCH (leaf:Program)
@@ -11,5 +12,6 @@ UNWIND range(0, size(line) - 1) AS depth
 WITH depth, line[depth] AS program, CASE WHEN depth > 0 THEN line[depth - 1] END AS parent
 OPTIONAL MATCH (program)-[edge:MUTATES_TO]-(parent)
 OPTIONAL MATCH (said:Mutation {code: CASE endNode(edge) WHEN program THEN edge.mutation ELSE edge.reversal END})
-RETURN program, depth, said.words AS mutation
+WITH *, CASE startNode(edge) WHEN parent THEN edge.similarity END AS similarity
+RETURN program, depth, similarity, similarity < 10 AS key, said.words AS mutation
 ORDER BY depth

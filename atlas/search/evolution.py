@@ -6,19 +6,17 @@ and not yet mutated. Nothing is random, and nothing is thrown away.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from atlas.errors import InputError
 from atlas.limits import check_count
-from atlas.programs.binned import binned_rewards
 from atlas.programs.codes import MAX_CODED_STATES, Codes, names_of, sizes_of
 from atlas.programs.enumeration import enumerate_programs
+from atlas.programs.evaluation import evaluator
 from atlas.programs.program import WSLG
-from atlas.programs.reward import Floats, comparable, rewards_of
+from atlas.programs.reward import Floats, comparable
 from atlas.progress import Advance
 from atlas.search.mutants import mutants_of
 from atlas.task import Task
@@ -26,10 +24,6 @@ from atlas.task import Task
 MAX_GENERATIONS = 200
 FOUNDERS = 2
 BREADTH = 10
-EVALUATIONS: dict[str, Callable[[Codes, Task], Floats]] = {
-    "exact": rewards_of,
-    "binned": binned_rewards,
-}
 
 
 @dataclass(frozen=True)
@@ -81,9 +75,7 @@ def evolve(
     """
     check_count("max_states", max_states, 2, MAX_CODED_STATES)
     check_count("generations", generations, 1, MAX_GENERATIONS)
-    if evaluation not in EVALUATIONS:
-        raise InputError(f"evaluation must be {' or '.join(EVALUATIONS)}, got {evaluation!r}")
-    task, evaluate = task or Task(), EVALUATIONS[evaluation]
+    task, evaluate = task or Task(), evaluator(evaluation)
 
     smallest = enumerate_programs(2)
     rewards = evaluate(smallest, task)
