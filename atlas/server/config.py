@@ -10,6 +10,7 @@ from atlas.queries import TIMEOUT
 from atlas.server.home import USERNAME, Store
 
 HOST = "127.0.0.1"
+_READ_ONLY = "server.databases.default_to_read_only"
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Ports:
         return Ports(*chosen)
 
 
-def configure(store: Store, ports: Ports) -> None:
+def configure(store: Store, ports: Ports, read_only: bool = False) -> None:
     """Write the store's ``neo4j.conf``, and record its ports."""
     (store.home.path / "import").mkdir(exist_ok=True)
     policy = (
@@ -77,6 +78,7 @@ def configure(store: Store, ports: Ports) -> None:
         "server.bolt.telemetry.enabled": "false",
         "dbms.security.http_static_content_security_policy_header": policy,
         "browser.remote_content_hostname_whitelist": HOST,
+        _READ_ONLY: str(read_only).lower(),
         "server.memory.pagecache.size": "900m",
         # Grouped by type, a walk along a tree never reads the many mutation edges.
         "db.relationship_grouping_threshold": "1",
@@ -89,3 +91,8 @@ def configure(store: Store, ports: Ports) -> None:
     lines = "".join(f"{key}={value}\n" for key, value in settings.items())
     write_private(store.path / "conf" / "neo4j.conf", lines)
     write_private(store.path / "ports.json", json.dumps(asdict(ports)))
+
+
+def is_read_only(store: Store) -> bool:
+    """Tell whether the store's server was last started so that nobody can write."""
+    return f"{_READ_ONLY}=true" in (store.path / "conf" / "neo4j.conf").read_text(encoding="utf-8")

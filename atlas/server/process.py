@@ -21,10 +21,10 @@ def is_running(store: Store) -> bool:
     return bool(java.processes(store, java.SERVER))
 
 
-def start(store: Store, neo4j: Path, ports: Ports) -> None:
+def start(store: Store, neo4j: Path, ports: Ports, read_only: bool = False) -> None:
     """Start the store's server on these ports or on free ones, and wait until it serves."""
     for _ in range(_ATTEMPTS):
-        configure(store, ports.or_free())
+        configure(store, ports.or_free(), read_only)
         class_path = [neo4j / "lib" / "*", neo4j / "neo4j-browser.jar"]
         folders = [f"--home-dir={store.home.path}", f"--config-dir={store.path / 'conf'}"]
         command = [java.SERVER, *folders, "--console-mode"]
