@@ -3,6 +3,7 @@
 import os
 
 from atlas.api.behavior import Behavior
+from atlas.api.fits import Fits
 from atlas.api.motifs import Motifs
 from atlas.api.programs import Programs
 from atlas.connection import Connection
@@ -10,7 +11,7 @@ from atlas.server.home import USERNAME, Home
 from atlas.server.process import connection_to
 
 
-class Atlas(Programs, Behavior, Motifs):
+class Atlas(Programs, Behavior, Motifs, Fits):
     """A running atlas. Get one with `connect`; threads may share it.
 
     Every table is a polars frame. Wherever a program is wanted, give its rank, its name in any

@@ -13,7 +13,18 @@ import typer
 from atlas.cli.command import COMMANDS, Home
 from atlas.errors import AtlasError
 
-TOPICS = ("server", "programs", "lineages", "trees", "behavior", "motifs", "cypher")
+TOPICS = (
+    "server",
+    "programs",
+    "lineages",
+    "trees",
+    "behavior",
+    "motifs",
+    "fit",
+    "fits",
+    "subjects",
+    "cypher",
+)
 
 
 def main() -> None:

@@ -58,10 +58,7 @@ def cross_validate(
     """
     data, settings = prepare(trials, weights, options)
     scored = np.flatnonzero(data.scored)
-    if whole_number(folds, "folds", least=2) > MAX_FOLDS:
-        raise LimitError(f"The limit is {MAX_FOLDS} folds, got {folds}; use fewer.")
-    if folds > len(scored):
-        raise InputError(f"Expected no more folds than the {len(scored)} choices, got {folds}.")
+    check_folds(folds, len(scored))
     generator = np.random.default_rng(whole_number(seed, "seed", least=0))
     fold = np.full(len(trials), -1)
     fold[generator.permutation(scored)] = np.arange(len(scored)) % folds
@@ -81,6 +78,14 @@ def cross_validate(
         log_likelihood=Likelihood(data, np.nan_to_num(logits)).total,
         converged=all(converged for _, converged in results),
     )
+
+
+def check_folds(folds: int, choices: int) -> None:
+    """Refuse a number of folds that so many choices cannot be dealt into."""
+    if whole_number(folds, "folds", least=2) > MAX_FOLDS:
+        raise LimitError(f"The limit is {MAX_FOLDS} folds, got {folds}; use fewer.")
+    if folds > choices:
+        raise InputError(f"Expected no more folds than the {choices} choices, got {folds}.")
 
 
 def _fit_without(

@@ -69,6 +69,7 @@ def fit(
     errors = np.full(len(space), np.nan)
     if settings.standard_errors:
         errors = log2_errors(posterior, space, found.point)
+        errors[np.isnan(errors)] = np.nan  # NaN has many bit patterns, and a store keeps one
     sigma, sigma_day, sigma_init = np.sqrt(posterior.variances)
     notes = list(_notes(trials, settings, found))
     if weights is None:
@@ -96,8 +97,9 @@ def fit(
         convention=CONVENTION.format(trials.coding.second),
         reading=trials.reading,
         settings=settings.to_json(),
-        data_digest=trials.digest(),
+        data_digest=trials.digest(names=False),
         version=_version(),
+        trials=trials,
     )
 
 

@@ -1,8 +1,6 @@
 """The result of a fit: plain values and arrays, and tables made from them on demand."""
 
-import hashlib
-import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from statistics import NormalDist
 from typing import Any
 
@@ -12,6 +10,8 @@ from numpy.typing import NDArray
 
 from atlas.errors import InputError, NotFoundError
 from atlas.psytrack.settings import HYPERPARAMETERS, keywords_from_json
+from atlas.trials import Trials
+from atlas.trials.digest import result_id
 
 Floats = NDArray[np.float64]
 
@@ -32,8 +32,8 @@ def normal_quantile(level: float) -> float:
 class Fit:
     """One subject's weights over time, with their uncertainty and how they were found.
 
-    Every field is a string, a number, a tuple of strings or an array, so ``Fit(**fields)`` rebuilds
-    a stored fit. Two fits are equal when all their fields are, bit for bit.
+    Every field but `trials` is a string, a number, a tuple of strings or an array, so
+    ``Fit(**fields)`` rebuilds a stored fit. Two fits are equal when those are, bit for bit.
 
     Attributes
     ----------
@@ -67,8 +67,10 @@ class Fit:
     convention
         What the sign of a weight means.
     reading, settings, data_digest, version
-        Provenance: how the trials were read, the options as JSON, the trials' hash and the
-        package's version.
+        Provenance: how the trials were read, the options as JSON, the trials' hash (which leaves
+        out the subject's name) and the package's version.
+    trials
+        The trials that were fitted. None in a stored fit whose trials have since been replaced.
     """
 
     subject: str
@@ -95,12 +97,12 @@ class Fit:
     settings: str
     data_digest: str
     version: str
+    trials: Trials | None = field(default=None, compare=False)
 
     @property
     def id(self) -> str:
         """A hash of the subject, the data and the settings: the same request has the same id."""
-        request = json.dumps([self.subject, self.data_digest, self.settings])
-        return hashlib.sha256(request.encode()).hexdigest()[:16]
+        return result_id("Fit", self.subject, self.data_digest, self.settings)
 
     @property
     def options(self) -> dict[str, Any]:
@@ -135,7 +137,7 @@ class Fit:
         )
 
     def _content(self) -> list[object]:
-        values = (getattr(self, field.name) for field in fields(self))
+        values = (getattr(self, one.name) for one in fields(self) if one.compare)
         return [(v.shape, v.tobytes()) if isinstance(v, np.ndarray) else v for v in values]
 
     def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:

@@ -39,7 +39,7 @@ class Simulation:
             square error, ``rmse``; and ``coverage``, the share of trials on which the credible
             interval holds the true weight.
         """
-        if fit.data_digest != self.trials.digest() or fit.names != self.names:
+        if fit.data_digest != self.trials.digest(names=False) or fit.names != self.names:
             raise InputError(
                 f"Expected a fit of these trials with the weights {list(self.names)}, got {fit!r}; "
                 "use fit(simulation.trials, simulation.names)."

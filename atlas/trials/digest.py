@@ -33,3 +33,9 @@ def digest(frame: pl.DataFrame) -> str:
             hasher.update(json.dumps([name, cells.dtype == pl.String, len(content)]).encode())
             hasher.update(content)
     return hasher.hexdigest()
+
+
+def result_id(kind: str, subject: str, data_digest: str, settings: str) -> str:
+    """Return the id of a result of some kind, such as ``Fit``: the same request has the same id."""
+    request = json.dumps([kind, subject, data_digest, settings])
+    return hashlib.sha256(request.encode()).hexdigest()[:16]

@@ -191,6 +191,11 @@ class Trials:
             raise InputError(f"There is no subject {name!r} among {listing(self.subjects)}.")
         return replace(self, _frame=frame)
 
+    def renamed(self, name: str) -> "Trials":
+        """Return one subject's trials under another name."""
+        names = self._frame["subject"].replace(self.name, subject_name(name))
+        return replace(self, _frame=self._frame.with_columns(names))
+
     def head(self, n: int) -> "Trials":
         """Return the first `n` trials."""
         if n < 1:
@@ -265,6 +270,13 @@ class Trials:
         who = f"subject {names[0]!r}" if len(names) == 1 else counted(len(names), "subject")
         sessions = counted(len(self.sessions), "session")
         return f"<Trials: {counted(len(self), 'trial')}, {sessions}, {who}>"
+
+
+def subject_name(name: object) -> str:
+    """Return a name that a subject can have."""
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"Expected some text as the subject's name, got {name!r}.")
+    return name
 
 
 def from_sources(sources: Sequence[Source], options: Options) -> Trials:

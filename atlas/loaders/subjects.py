@@ -1,0 +1,181 @@
+"""Store a subject's trials and results. Each function is part of its caller's transaction.
+
+Whatever changes a subject first locks its name, so the changes to one subject happen one after
+another, and those to different subjects side by side.
+"""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple, Protocol
+
+from atlas.errors import ConflictError, InputError, NotFoundError
+from atlas.loaders.sessions import Session, sessions_of, trials_of
+from atlas.queries.runner import Row
+from atlas.trials import Trials
+from atlas.trials.cells import counted, listing
+from atlas.trials.digest import result_id
+from atlas.trials.order import session_order
+
+Run = Callable[..., list[Row]]
+"""Runs one of our queries, by name, inside a transaction."""
+
+PROPERTIES = frozenset({"name", "former_names"})
+"""A subject's own properties. All others are its metadata."""
+PROVENANCE = frozenset(
+    ["id", "former_ids", "reading", "settings", "data_digest", "version", "saved", "stale", "trials", "sessions", "session_digests"]
+)
+"""The properties that results of every kind have."""
+
+
+class Result(Protocol):
+    """What was computed from one subject's trials. Its id is `result_id` of its class's name."""
+
+    @property
+    def id(self) -> str: ...  # noqa: D102
+    @property
+    def subject(self) -> str: ...  # noqa: D102
+    @property
+    def trials(self) -> Trials | None: ...  # noqa: D102
+    @property
+    def reading(self) -> str: ...  # noqa: D102
+    @property
+    def settings(self) -> str: ...  # noqa: D102
+    @property
+    def data_digest(self) -> str: ...  # noqa: D102
+    @property
+    def version(self) -> str: ...  # noqa: D102
+
+
+Writer = Callable[[Run, str, Row], None]
+"""Writes one result in place, given its subject's name and its `PROVENANCE`."""
+
+
+class Plan(NamedTuple):
+    """What saving a subject's sessions would do."""
+
+    subject: str
+    changes: list[tuple[Session, Sequence[str]]]
+    """Each session to write, with the columns that it has now."""
+    order: list[str]
+
+
+def locked(run: Run, subject: str) -> Row | None:
+    """Lock a name, and return its subject's ``properties`` and ``sessions`` if it has one."""
+    run("store/lock", subject=subject)
+    return next(iter(run("store/subject", subject=subject)), None)
+
+
+def existing(run: Run, subject: str) -> Row:
+    """Lock and return a subject that must be stored."""
+    found = locked(run, subject)
+    if found is None:
+        raise NotFoundError(f"there is no subject {subject!r}; `atlas subjects` lists them")
+    return found
+
+
+def plan(run: Run, subject: str, sessions: Sequence[Session], replace: bool) -> Plan:
+    """Set sessions against those stored, and refuse to replace any unasked."""
+    found = locked(run, subject)
+    if found is None:
+        # Files outlive a renaming, and reading them again must not make a second subject.
+        for row in run("store/renamed", subject=subject, digests=[s.digest for s in sessions]):
+            subject, found = row["name"], locked(run, row["name"])
+    stored = {one["name"]: one for one in found["sessions"]} if found else {}
+    changed = [one for one in sessions if stored.get(one.name, {}).get("digest") != one.digest]
+    if not replace and (clashes := [one.name for one in changed if one.name in stored]):
+        raise ConflictError(
+            f"{subject!r} already has different trials in {counted(len(clashes), 'session')} "
+            f"({listing(clashes, 4)}): pass --replace (in Python, replace=True), which makes the "
+            "fits of the old trials stale, or give the subject or the sessions other names"
+        )
+    changes = [(one, stored.get(one.name, {}).get("columns") or ()) for one in changed]
+    return Plan(subject, changes, _order(list(stored), [one.name for one in sessions]))
+
+
+def _order(stored: list[str], given: list[str]) -> list[str]:
+    names = list(dict.fromkeys(stored + given))
+    if len(names) == len(stored):
+        return stored
+    return given if len(names) == len(given) else session_order(names) or names
+
+
+def write_sessions(run: Run, subject: str, sessions: Sequence[Session], replace: bool) -> str:
+    """Store the sessions that are new or, if asked, different; return whose they now are."""
+    subject, changes, order = plan(run, subject, sessions, replace)
+    if changes:
+        properties = [session.properties(old_columns) for session, old_columns in changes]
+        run("store/write_sessions", subject=subject, sessions=properties)
+        positions = {name: position for position, name in enumerate(order, 1)}
+        run("store/settle", subject=subject, positions=positions)
+    return subject
+
+
+def read_trials(run: Run, subject: str, sessions: Sequence[str] | None = None) -> Trials:
+    """Return a locked subject's trials: all, or those of some sessions in the order given."""
+    rows = run("store/read_sessions", subject=subject, sessions=sessions and list(sessions))
+    found = {row["session"]["name"]: row["session"] for row in rows}
+    wanted = list(dict.fromkeys(sessions or found))
+    if not wanted or (absent := [name for name in wanted if name not in found]):
+        which = f"session {listing(absent)}" if wanted else "sessions"
+        raise NotFoundError(f"{subject!r} has no {which}; `atlas subjects show` lists them")
+    return trials_of(subject, [found[name] for name in wanted])
+
+
+def write_result(run: Run, result: Result, writer: Writer, replace: bool) -> str:
+    """Store a result with its trials, unless it is there already; return its id."""
+    kind, trials = type(result).__name__, result.trials
+    if trials is None:
+        if locked(run, result.subject) and holds(run, result.subject, result.id):
+            return result.id
+        raise InputError(f"this {kind} has lost its trials, as a stale one has; compute it again")
+    if trials.name != result.subject or trials.digest(names=False) != result.data_digest:
+        raise InputError(f"this {kind} was not computed from the trials that it carries")
+    sessions = sessions_of(trials)
+    subject = write_sessions(run, result.subject, sessions, replace)
+    key = result_id(kind, subject, result.data_digest, result.settings)
+    if replace or not holds(run, subject, key):
+        copied = ("reading", "settings", "data_digest", "version")
+        provenance = {name: getattr(result, name) for name in copied} | {
+            "id": key,
+            "saved": datetime.now(UTC).isoformat(timespec="milliseconds"),
+            "stale": False,
+            "trials": len(trials),
+            "sessions": [one.name for one in sessions],
+            "session_digests": [one.digest for one in sessions],
+        }
+        writer(run, subject, provenance)
+    if key != result.id:
+        run("store/rekey", subject=subject, ids={key: [key, result.id]})
+    return key
+
+
+def holds(run: Run, subject: str, key: str) -> bool:
+    """Tell whether a subject has the result of this id."""
+    return any(row["id"] == key for row in run("store/results", subject=subject))
+
+
+def trials_behind(run: Run, subject: str, provenance: Row) -> Trials | None:
+    """Return the trials that a locked subject's result came from, unless they are gone."""
+    try:
+        trials = read_trials(run, subject, provenance["sessions"])
+    except NotFoundError:
+        return None
+    return trials if trials.digest(names=False) == provenance["data_digest"] else None
+
+
+def rename(run: Run, subject: str, name: str) -> None:
+    """Rename a subject. Its results get the ids that computing them again would give."""
+    for one in sorted((subject, name)):
+        run("store/lock", subject=one)
+    existing(run, subject)
+    if name == subject:
+        return
+    if locked(run, name):
+        raise ConflictError(f"there is already a subject {name!r}; choose another name")
+    ids = {
+        row["id"]: [result_id(row["kind"], name, row["data_digest"], row["settings"]), row["id"]]
+        for row in run("store/results", subject=subject)
+        if row["id"] is not None
+    }
+    run("store/rekey", subject=subject, ids=ids)
+    run("store/rename", subject=subject, name=name)

@@ -1,0 +1,3 @@
+// Set properties of a subject. A null removes one.
+MATCH (subject:Subject {name: $subject})
+SET subject += $metadata
