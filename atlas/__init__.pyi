@@ -1,3 +1,4 @@
+from . import plot as plot
 from .api.atlas import Atlas as Atlas
 from .api.atlas import connect as connect
 from .api.selection import Selection as Selection

@@ -155,6 +155,12 @@ class Program:
     def __repr__(self) -> str:
         return f"Program.parse({self.name!r})"
 
+    def _repr_svg_(self) -> str:
+        """Let a notebook show the state diagram."""
+        from atlas.programs.svg import diagram_svg
+
+        return diagram_svg(self.states, self.name)
+
 
 def as_program(program: Program | str) -> Program:
     """Accept a program or its name."""

@@ -1,0 +1,2 @@
+from .canvas import save as save
+from .sweeps import sweep as sweep
