@@ -17,6 +17,7 @@ from .errors import QueryError as QueryError
 from .errors import ServerError as ServerError
 from .executor import open_executor as open_executor
 from .lifecycle import down as down
+from .lifecycle import rebuild as rebuild
 from .lifecycle import status as status
 from .lifecycle import up as up
 from .programs.program import Program as Program
@@ -28,6 +29,7 @@ from .psytrack.fitting import fit as fit
 from .psytrack.result import Fit as Fit
 from .psytrack.settings import Free as Free
 from .psytrack.simulation import simulate as simulate
+from .reproduction.table import reproduce as reproduce
 from .search.evolution import evolve as evolve
 from .sweep.grid import task_grid as task_grid
 from .sweep.regret import regret_across_tasks as regret_across_tasks

@@ -1,12 +1,13 @@
 """A connection whose failures are the atlas's own errors, each in one line."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import neo4j
 from neo4j import exceptions
 
-from atlas.errors import AtlasError, InputError, QueryError, ServerError
+from atlas.errors import AtlasError, ConflictError, InputError, QueryError, ServerError
 from atlas.queries import TIMEOUT
 from atlas.queries.runner import Runner
 
@@ -51,9 +52,24 @@ class Connection(Runner):
                 "the query ran past its time limit and was stopped; narrow it, or allow more "
                 f"than the usual {TIMEOUT} s with `atlas cypher --timeout` (in Python, timeout=)"
             )
+        if "ConstraintValidationFailed" in code:
+            return ConflictError(f"that would duplicate something already stored: {message}")
+        if "ReadOnly" in code:
+            return QueryError(
+                "the atlas is read-only while it is rebuilt; `atlas up` waits for that"
+            )
         if "Memory" in code:
             return QueryError("the query needs more memory than the server has; narrow it")
         return QueryError(message)
+
+
+def named_server(home: object) -> Connection | None:
+    """Connect to the server that ``NEO4J_URI`` names, if it is set and no home is named."""
+    uri = os.environ.get("NEO4J_URI")
+    if not uri or home or os.environ.get("ATLAS_HOME"):
+        return None
+    username = os.environ.get("NEO4J_USERNAME", "neo4j")
+    return Connection(uri, username, os.environ.get("NEO4J_PASSWORD", ""))
 
 
 def _first_line(text: str) -> str:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from atlas.errors import ConflictError
+
 
 @contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
@@ -28,3 +30,11 @@ def write_private(path: Path, text: str) -> None:
     """Write a text file that only its owner can read."""
     with replacing(path, 0o600) as draft:
         draft.write_text(text, encoding="utf-8")
+
+
+def refuse_existing(path: Path, replace: bool) -> None:
+    """Keep a user's file from being overwritten unasked."""
+    if path.exists() and not replace:
+        raise ConflictError(
+            f"{path} exists: choose another name, or pass --replace (in Python, replace=True)"
+        )

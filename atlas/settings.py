@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, TypedDict
 
-from atlas.errors import InputError, LimitError
+from atlas.errors import ConflictError, InputError, LimitError
 from atlas.programs.evaluation import check_evaluation
 from atlas.task import Task
 
@@ -58,6 +58,13 @@ class Settings:
             raise InputError(f"there is no setting {min(unknown)!r}; the settings are {known}")
         given = {key: value for key, value in options.items() if value is not None}
         return Settings.from_row({**self.row(), **given, "format": FORMAT})
+
+    def confirm(self, options: Options, place: str, advice: str) -> "Settings":
+        """Return these settings in the current format, unless a user's options differ from them."""
+        wanted = self.changed(options)
+        if wanted != self.changed({}):
+            raise ConflictError(f"{place} holds an atlas for {self}, not {wanted}: {advice}")
+        return wanted
 
     def __str__(self) -> str:
         return f"{self.task}, up to {self.max_states} states, {self.evaluation} rewards"

@@ -2,16 +2,20 @@
 
 import os
 
+from atlas.api.backups import Backups
 from atlas.api.behavior import Behavior
 from atlas.api.fits import Fits
 from atlas.api.motifs import Motifs
 from atlas.api.programs import Programs
-from atlas.connection import Connection
-from atlas.server.home import USERNAME, Home
+from atlas.api.sweeps import Sweeps
+from atlas.connection import named_server
+from atlas.errors import AtlasError, ServerError
+from atlas.server.home import Home
 from atlas.server.process import connection_to
+from atlas.settings import FORMAT
 
 
-class Atlas(Programs, Behavior, Motifs, Fits):
+class Atlas(Programs, Behavior, Motifs, Backups, Sweeps, Fits):
     """A running atlas. Get one with `connect`; threads may share it.
 
     Every table is a polars frame. Wherever a program is wanted, give its rank, its name in any
@@ -31,8 +35,22 @@ def connect(home: str | os.PathLike[str] | None = None) -> Atlas:
         The atlas's folder. Without it, ``ATLAS_HOME`` is used; then the server of ``NEO4J_URI``,
         ``NEO4J_USERNAME`` and ``NEO4J_PASSWORD``; then the folder in the user's data folder.
     """
-    uri = os.environ.get("NEO4J_URI")
-    if uri and not home and not os.environ.get("ATLAS_HOME"):
-        username = os.environ.get("NEO4J_USERNAME", USERNAME)
-        return Atlas(Connection(uri, username, os.environ.get("NEO4J_PASSWORD", "")))
-    return Atlas(connection_to(Home.named(home).require_current()))
+    if server := named_server(home):
+        # The variable may be left over from another project, whose server must not be written to.
+        try:
+            if not server.read("atlas"):
+                raise ServerError(
+                    f"NEO4J_URI points at {server.uri}, which holds no finished atlas: load one "
+                    "with `atlas up --own-server`, or unset it, or name a --home"
+                )
+        except AtlasError:
+            server.close()
+            raise
+        return Atlas(server)
+    store = Home.named(home).require_current()
+    if store.settings.format < FORMAT:
+        raise ServerError(
+            "this atlas was made by an earlier release: `atlas up` brings it up to date, "
+            "and keeps what you stored"
+        )
+    return Atlas(connection_to(store))

@@ -41,13 +41,15 @@ class Motifs(Lineages):
     def motif_heirs(
         self,
         program: ProgramLike,
-        motif: str,
+        inherited: str,
+        /,
         tree: str | None = None,
         **selection: Unpack[Selection],
     ) -> pl.DataFrame:
         """Return a motif's origin on a lineage, and all that inherit it from there unbroken."""
         where = self._traced(program, tree)
-        return self._select("motif_heirs", selection, motif=motif_name(motif), heirs=True, **where)
+        motif = motif_name(inherited)
+        return self._select("motif_heirs", selection, motif=motif, heirs=True, **where)
 
     def motif_sharing(self) -> pl.DataFrame:
         """Return the paper's Fig. 4D: each ensemble's shared and unique motifs, and their rate."""

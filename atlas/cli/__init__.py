@@ -15,11 +15,14 @@ from atlas.errors import AtlasError
 
 TOPICS = (
     "server",
+    "backups",
     "programs",
     "lineages",
     "trees",
     "behavior",
     "motifs",
+    "theory",
+    "space",
     "fit",
     "fits",
     "subjects",

@@ -46,7 +46,7 @@ def motif_origin(program: ProgramArgument, motif: Motif, tree: Tree = None) -> "
     return found
 
 
-@command({key: kind for key, kind in SELECTION.items() if key != "motif"})
+@command(SELECTION)
 def motif_heirs(
     program: ProgramArgument, inherited: Motif, tree: Tree = None, **selection: Unpack[Selection]
 ) -> "pl.DataFrame":

@@ -1,11 +1,13 @@
 """Commands about programs themselves."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
 from atlas.api.selection import Selection, program_key
 from atlas.cli.command import command, connect
 from atlas.cli.options import SELECTION, OtherArgument, ProgramArgument
 from atlas.programs.program import Program
+from atlas.task import Task
 
 if TYPE_CHECKING:
     import polars as pl
@@ -30,14 +32,17 @@ def distance(program: ProgramArgument, other: OtherArgument) -> "pl.DataFrame":
     """Count the fewest actions and transitions in which two programs differ."""
     import polars as pl
 
-    one, two = resolved(program, other)
+    (one, two), _ = on_task([program, other], {})
     return pl.DataFrame({"name": one.name, "other": two.name, "distance": one.distance(two)})
 
 
-def resolved(*programs: str) -> list[Program]:
-    """Return the programs meant. Only a rank needs the server."""
+def on_task(programs: list[str], options: dict[str, float]) -> tuple[list[Program], Task]:
+    """Return the programs meant, and the task: the options, over the atlas's or else the usual.
+
+    Names alone need no server. A rank does, and then the atlas's task is the one to start from.
+    """
     keys = [program_key(program) for program in programs]
     if all(isinstance(key, str) for key in keys):
-        return [Program.parse(key) for key in keys]
+        return [Program.parse(key) for key in keys], Task(**options)
     with connect() as db:
-        return [db.program(key) for key in keys]
+        return [db.program(key) for key in keys], replace(db.task, **options)

@@ -1,6 +1,8 @@
 """Commands that start, stop and describe the atlas."""
 
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Annotated, Unpack
+
+import typer
 
 import atlas
 from atlas.cli.command import command, load_driver, note
@@ -12,11 +14,17 @@ if TYPE_CHECKING:
 
 
 @command(SETTINGS)
-def up(**options: Unpack[Options]) -> None:
+def up(
+    own_server: Annotated[
+        bool, typer.Option("--own-server", help="Load it into the server that NEO4J_URI names.")
+    ] = False,
+    **options: Unpack[Options],
+) -> None:
     """Build the atlas if need be, start it, and print the Browser's address."""
     load_driver()
-    address = atlas.up(**options)
-    note("The atlas is running. Log in to the Browser with the password from `atlas password`:")
+    address = atlas.up(own_server=own_server, **options)
+    if address.startswith("http"):
+        note("The atlas is running. `atlas browser` opens it, or log in with `atlas password` at:")
     print(address)
 
 
@@ -37,6 +45,7 @@ def status() -> "pl.DataFrame":
 @command()
 def password() -> None:
     """Print the password of the user neo4j."""
-    from atlas.server.home import Home
+    load_driver()
+    from atlas.lifecycle import managed_home
 
-    print(Home.named().password)
+    print(managed_home(None, "password").password)

@@ -62,6 +62,16 @@ class Runner:
         """Run one of our queries. A parameter that is left out is null."""
         return self.run(*_filled(cypher(name), parameters)).dicts()
 
+    def read_all(self, name: str, /, **parameters: Any) -> list[Row]:
+        """Like `read`, for a query that is known to take long."""
+        return self.run(*_filled(cypher(name), parameters), False, NO_TIMEOUT).dicts()
+
+    def last_commit(self) -> frozenset[str]:
+        """Return a token that changes whenever anything is committed."""
+        with self.session(False) as session:
+            session.run("RETURN 1").consume()
+            return session.last_bookmarks().raw_values
+
     def table(self, text: str, parameters: Mapping[str, Any]) -> Rows:
         """Run one of our queries, given as text, whose result may be long."""
         text, columns = gathered(text)

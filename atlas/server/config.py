@@ -95,4 +95,5 @@ def configure(store: Store, ports: Ports, read_only: bool = False) -> None:
 
 def is_read_only(store: Store) -> bool:
     """Tell whether the store's server was last started so that nobody can write."""
-    return f"{_READ_ONLY}=true" in (store.path / "conf" / "neo4j.conf").read_text(encoding="utf-8")
+    file = store.path / "conf" / "neo4j.conf"
+    return file.exists() and f"{_READ_ONLY}=true" in file.read_text(encoding="utf-8")

@@ -65,7 +65,8 @@ def test_the_life_of_a_home(home, small_home):
     assert cli.rows("status")[0]["state"] == "stopped"
     assert "is not running" in cli.error("lineage", "0")
     with socket.create_server(("127.0.0.1", Ports.of(store).bolt)):
-        assert "atlas rebuild" in cli.run("up").stderr
+        cli("up")
+    assert "atlas rebuild" in cli.error("programs")
     assert cli.rows("status")[0]["bolt"] != status["bolt"]
     assert cli.rows("cypher", "MATCH (n) RETURN labels(n) AS labels") == [{"labels": ["Note"]}]
 

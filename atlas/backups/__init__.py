@@ -1,0 +1,1 @@
+"""Everything in a graph that cannot be computed again: reading it, filing it, putting it back."""

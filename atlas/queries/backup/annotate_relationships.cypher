@@ -1,0 +1,5 @@
+// Add properties to relationships.
+UNWIND $rows AS row
+MATCH ()-[link]->()
+WHERE elementId(link) = row.id
+SET link += row.properties

@@ -1,0 +1,2 @@
+// The server's accounts.
+SHOW USERS YIELD user

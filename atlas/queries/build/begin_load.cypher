@@ -1,0 +1,3 @@
+// Mark the start of a load over Bolt.
+CREATE (load:AtlasLoad)
+SET load = $settings, load.rows = 0

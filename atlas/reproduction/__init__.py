@@ -1,0 +1,1 @@
+"""The paper's figures, computed again and set beside the published ones."""
