@@ -98,6 +98,7 @@ def _write_network(
         ]
         runner.write("build/likeness", rows=batch)
     runner.write("behavior_tree")
+    runner.write("build/key_links")
 
 
 def _measure_parameters(measures: Measures) -> dict[str, Any]:

@@ -78,6 +78,7 @@ def configure(store: Store, ports: Ports, read_only: bool = False) -> None:
         "server.bolt.telemetry.enabled": "false",
         "dbms.security.http_static_content_security_policy_header": policy,
         "browser.remote_content_hostname_whitelist": HOST,
+        "browser.post_connect_cmd": f"guide http://{HOST}:{ports.http}/browser/atlas/guide.html",
         _READ_ONLY: str(read_only).lower(),
         "server.memory.pagecache.size": "900m",
         # Grouped by type, a walk along a tree never reads the many mutation edges.

@@ -23,9 +23,11 @@ def is_running(store: Store) -> bool:
 
 def start(store: Store, neo4j: Path, ports: Ports, read_only: bool = False) -> None:
     """Start the store's server on these ports or on free ones, and wait until it serves."""
+    from atlas.server.guide.bundle import guided_browser
+
     for _ in range(_ATTEMPTS):
         configure(store, ports.or_free(), read_only)
-        class_path = [neo4j / "lib" / "*", neo4j / "neo4j-browser.jar"]
+        class_path = [neo4j / "lib" / "*", guided_browser(neo4j / "neo4j-browser.jar")]
         folders = [f"--home-dir={store.home.path}", f"--config-dir={store.path / 'conf'}"]
         command = [java.SERVER, *folders, "--console-mode"]
         if _comes_up(store, java.launch(store, class_path, [HEAP], command, _log(store))):

@@ -1,0 +1,1 @@
+"""The atlas's guide and style for Neo4j Browser."""
