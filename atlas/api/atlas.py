@@ -4,6 +4,7 @@ import os
 
 from atlas.api.backups import Backups
 from atlas.api.behavior import Behavior
+from atlas.api.exports import Exports
 from atlas.api.fits import Fits
 from atlas.api.motifs import Motifs
 from atlas.api.programs import Programs
@@ -15,7 +16,7 @@ from atlas.server.process import connection_to
 from atlas.settings import FORMAT
 
 
-class Atlas(Programs, Behavior, Motifs, Backups, Sweeps, Fits):
+class Atlas(Exports, Programs, Behavior, Motifs, Backups, Sweeps, Fits):
     """A running atlas. Get one with `connect`; threads may share it.
 
     Every table is a polars frame. Wherever a program is wanted, give its rank, its name in any

@@ -26,6 +26,7 @@ TOPICS = (
     "fit",
     "fits",
     "subjects",
+    "export",
     "cypher",
 )
 
