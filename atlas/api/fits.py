@@ -110,8 +110,8 @@ class Fits(Subjects):
                 (f"{key} ({model})" for key, model in models["id", "model"].rows()), 3
             )
             raise InputError(
-                f"the fits are of {len(models)} models; pick one with --weights, or with --like and "
-                f"the id of one of its fits, such as {examples} (in Python, weights= or like=)"
+                f"the fits are of {len(models)} models; pick one with --weights, or with --like "
+                f"and the id of one of its fits, such as {examples} (in Python, weights= or like=)"
             )
         fullest = pl.col("id").sort_by("trials", "saved").last()
         chosen = table.group_by("subject", maintain_order=True).agg(fullest)

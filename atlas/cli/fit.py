@@ -116,7 +116,7 @@ def _models(weights: list[str] | None, options: dict[str, Any]) -> list[dict[str
     }
     models = []
     for at, design in enumerate(designs):
-        keywords = options | {name: each[at] for name, each in sigmas.items()}
+        keywords: dict[str, Any] = options | {name: each[at] for name, each in sigmas.items()}
         Settings.of(design, **keywords)
         models.append({"weights": design if weights else None, **keywords})
     return models

@@ -1,5 +1,6 @@
 """Commands that list what is stored when called by themselves, and have subcommands too."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -35,7 +36,7 @@ def export_table(frame: "pl.DataFrame", file: Path, replace: bool) -> None:
     """Write a table in the format that the file's suffix names."""
     from atlas.spreadsheet import as_cells
 
-    writers = {
+    writers: dict[str, Callable[[Path], None]] = {
         ".csv": lambda path: as_cells(frame).write_csv(path),
         ".parquet": frame.write_parquet,
         ".json": frame.write_json,

@@ -83,7 +83,7 @@ def delete(subject: Subject, force: Force = False) -> None:
 
 
 def _value(text: str) -> object:
-    """Read a number or a boolean only if it would be written the same way: 007 and 1.10 are text."""
+    """Read a number or boolean only if it would be written that way: 007 and 1.10 are text."""
     with suppress(ValueError):
         value = json.loads(text, parse_constant=str)
         if isinstance(value, int | float) and json.dumps(value) == text:

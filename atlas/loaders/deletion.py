@@ -27,8 +27,8 @@ def delete(run: subjects.Run, subject: str, result: str | None, force: bool) -> 
     if added and not force:
         more = f" and {len(added) - 6} more" if len(added) > 6 else ""
         raise ConflictError(
-            f"deleting {result or repr(subject)} would also lose your {', '.join(added[:6])}{more}: "
-            "pass --force (in Python, force=True) to delete it anyway; nodes of yours stay"
+            f"deleting {result or repr(subject)} would also lose your {', '.join(added[:6])}"
+            f"{more}: pass --force (in Python, force=True) to delete it anyway; nodes of yours stay"
         )
     links = {link["element"] for node in nodes for link in node["links"]}
     run("store/delete", links=list(links), nodes=[node["element"] for node in nodes])

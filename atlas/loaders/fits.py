@@ -8,14 +8,13 @@ import math
 import numpy as np
 
 from atlas.errors import ConflictError, LimitError
-from atlas.loaders.subjects import PROVENANCE, Run, trials_behind
+from atlas.loaders.subjects import CELLS_AT_ONCE, ORIGIN, PROVENANCE, Run, trials_behind
 from atlas.psytrack.result import Fit, Floats
 from atlas.psytrack.settings import HYPERPARAMETERS
 from atlas.queries.runner import Row
 
 MAX_CELLS = 5_000_000
 """The most trials × weights in a stored fit, which the server holds in memory until it is whole."""
-_CELLS_AT_ONCE = 250_000
 
 _SCALARS = (
     *("free_parameters", "log_evidence", "log_likelihood", "scored", "converged", "iterations"),
@@ -47,8 +46,7 @@ def write_fit(fit: Fit, run: Run, subject: str, provenance: Row) -> None:
         "logits": fit.logits.tolist(),
     }
     run("store/write_fit", subject=subject, fit=provenance | own)
-    # In transit a number takes several times the room that it does once it is stored.
-    columns, step = range(len(fit.names)), max(1, _CELLS_AT_ONCE // len(fit))
+    columns, step = range(len(fit.names)), max(1, CELLS_AT_ONCE // len(fit))
     for first in columns[::step]:
         weights = [_weight(fit, column) for column in columns[first : first + step]]
         run("store/write_weights", id=provenance["id"], weights=weights)
@@ -90,7 +88,6 @@ def _fit_of(run: Run, subject: str, fit: Row, weights: list[Row]) -> Fit:
         return np.ascontiguousarray(np.array([weight[name] for weight in weights]).T)
 
     errors = [[w.get(f"{name}_log2_error", np.nan) for w in weights] for name in HYPERPARAMETERS]
-    copied = (*_SCALARS, "reading", "settings", "data_digest", "version")
     return Fit(
         subject=subject,
         names=tuple(fit["weights"]),
@@ -106,5 +103,5 @@ def _fit_of(run: Run, subject: str, fit: Row, weights: list[Row]) -> Fit:
         log2_errors=np.array(errors),
         notes=tuple(fit["notes"]),
         trials=trials_behind(run, subject, fit),
-        **{name: fit[name] for name in copied},
+        **{name: fit[name] for name in (*_SCALARS, *ORIGIN)},
     )

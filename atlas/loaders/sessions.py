@@ -17,8 +17,9 @@ from atlas.trials.digest import digest
 from atlas.trials.roles import ROLES
 
 PROPERTIES = frozenset(
-    ["name", "position", "trials", "missed", "wins", "digest", "reading", "coding", "columns", "types"]
-) | set(ROLES[2:])
+    {"name", "position", "trials", "missed", "wins", *ROLES[2:], "columns", "types"}
+    | {"digest", "reading", "coding"}
+)
 PREFIXES = ("column:", "blank:")
 
 _STAND_INS: dict[str, Any] = {"Float64": float("nan"), "Int64": 0, "Boolean": False, "String": ""}
@@ -31,6 +32,7 @@ class Session:
     def __init__(self, frame: pl.DataFrame, metadata: Row) -> None:
         self.name: str = frame["session"][0]
         self.digest = digest(frame)
+        self.cells = frame.height * (frame.width - 1)
         self._frame, self._metadata = frame, metadata
 
     def properties(self, old_columns: Sequence[str] = ()) -> Row:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple, Protocol
 
-from atlas.errors import ConflictError, InputError, NotFoundError
+from atlas.errors import ConflictError, InputError, LimitError, NotFoundError
 from atlas.loaders.sessions import Session, sessions_of, trials_of
 from atlas.queries.runner import Row
 from atlas.trials import Trials
@@ -21,10 +21,16 @@ Run = Callable[..., list[Row]]
 
 PROPERTIES = frozenset({"name", "former_names"})
 """A subject's own properties. All others are its metadata."""
+ORIGIN = ("reading", "settings", "data_digest", "version")
+"""The fields of a `Result` that are stored as they are."""
 PROVENANCE = frozenset(
-    ["id", "former_ids", "reading", "settings", "data_digest", "version", "saved", "stale", "trials", "sessions", "session_digests"]
+    {*ORIGIN, "id", "former_ids", "saved", "stale", "trials", "sessions", "session_digests"}
 )
 """The properties that results of every kind have."""
+MAX_TRIAL_CELLS = 10_000_000
+"""The most trials × columns that one save adds to a subject; the server holds them in memory."""
+CELLS_AT_ONCE = 250_000
+"""How many numbers a statement carries: in transit they take several times their stored size."""
 
 
 class Result(Protocol):
@@ -88,6 +94,11 @@ def plan(run: Run, subject: str, sessions: Sequence[Session], replace: bool) -> 
             f"({listing(clashes, 4)}): pass --replace (in Python, replace=True), which makes the "
             "fits of the old trials stale, or give the subject or the sessions other names"
         )
+    if (cells := sum(one.cells for one in changed)) > MAX_TRIAL_CELLS:
+        raise LimitError(
+            f"one save is limited to {MAX_TRIAL_CELLS:,} trials × columns of a subject, got "
+            f"{cells:,} of {subject!r}; drop some columns, or add the sessions a few at a time"
+        )
     changes = [(one, stored.get(one.name, {}).get("columns") or ()) for one in changed]
     return Plan(subject, changes, _order(list(stored), [one.name for one in sessions]))
 
@@ -103,8 +114,10 @@ def write_sessions(run: Run, subject: str, sessions: Sequence[Session], replace:
     """Store the sessions that are new or, if asked, different; return whose they now are."""
     subject, changes, order = plan(run, subject, sessions, replace)
     if changes:
-        properties = [session.properties(old_columns) for session, old_columns in changes]
-        run("store/write_sessions", subject=subject, sessions=properties)
+        step = max(1, CELLS_AT_ONCE // max(session.cells for session, _ in changes))
+        for first in range(0, len(changes), step):
+            batch = [session.properties(old) for session, old in changes[first : first + step]]
+            run("store/write_sessions", subject=subject, sessions=batch)
         positions = {name: position for position, name in enumerate(order, 1)}
         run("store/settle", subject=subject, positions=positions)
     return subject
@@ -134,8 +147,7 @@ def write_result(run: Run, result: Result, writer: Writer, replace: bool) -> str
     subject = write_sessions(run, result.subject, sessions, replace)
     key = result_id(kind, subject, result.data_digest, result.settings)
     if replace or not holds(run, subject, key):
-        copied = ("reading", "settings", "data_digest", "version")
-        provenance = {name: getattr(result, name) for name in copied} | {
+        provenance = {name: getattr(result, name) for name in ORIGIN} | {
             "id": key,
             "saved": datetime.now(UTC).isoformat(timespec="milliseconds"),
             "stale": False,
