@@ -22,6 +22,11 @@ def pytest_addoption(parser):
         metavar="FOLDER",
         help="keep the shared atlases running in this folder, for the next run to reuse",
     )
+    parser.addoption(
+        "--docker",
+        action="store_true",
+        help="test loading a user's own server on Neo4j's official image, through testcontainers",
+    )
 
 
 def shared_home(request, name, **options):

@@ -37,7 +37,8 @@ class Sweeps(Base):
             Overwrite those properties if any program has them.
         """
         from atlas.programs.codes import codes_of
-        from atlas.sweep.survey import REGRETS, sweep_codes
+        from atlas.sweep.survey import sweep_codes
+        from atlas.sweep.tally import REGRETS
 
         for key in ("good_tasks", *REGRETS) if store and not replace else ():
             if self._connection.read("attribute", attribute=key)[0]["present"]:

@@ -37,7 +37,7 @@ class Schema(NamedTuple):
 
 @dataclass
 class Contents:
-    """All that users stored in an atlas, and the properties of its ``Atlas`` node."""
+    """All that users stored in an atlas, and the settings that it was built for."""
 
     atlas: Properties = field(default_factory=dict)
     nodes: list[Node] = field(default_factory=list)

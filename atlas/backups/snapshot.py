@@ -8,6 +8,7 @@ from atlas.backups.derived import RELATIONSHIPS, SCHEMA_PREFIX, kind_of
 from atlas.backups.values import encode
 from atlas.errors import ConflictError
 from atlas.queries.runner import Runner
+from atlas.settings import Settings
 
 _ATTEMPTS = 5
 # Neo4j lists a relationship's keys in no set order.
@@ -45,7 +46,7 @@ def take_snapshot(runner: Runner) -> Snapshot:
     schema = runner.read("backup/constraints") + runner.read("backup/indexes")
     contents.schema = [Schema(**row) for row in schema if not row["name"].startswith(SCHEMA_PREFIX)]
     for row in runner.read("atlas"):
-        contents.atlas = _encoded(row["atlas"])
+        contents.atlas = {key: row["atlas"].get(key) for key in Settings().row()}
     return Snapshot(contents, {ref: id_ for id_, ref in refs.items()})
 
 

@@ -6,6 +6,7 @@ whose ``type`` says what it is.
 
 import base64
 import math
+from datetime import UTC
 from typing import Any
 
 import pytz
@@ -37,7 +38,9 @@ def encode(value: Any) -> Any:
         return {"type": "duration", "value": {part: getattr(value, part) for part in parts}}
     tagged = {"type": type(value).__name__.lower(), "value": value.iso_format()}
     zone = getattr(getattr(value, "tzinfo", None), "zone", None)
-    return {**tagged, "zone": zone} if zone and isinstance(value, time.DateTime) else tagged
+    # The driver calls an offset of zero UTC, but to Cypher a named zone is another value.
+    named = isinstance(value, time.DateTime) and zone not in (None, "UTC")
+    return {**tagged, "zone": zone} if named else tagged
 
 
 def decode(value: Any) -> Any:
@@ -62,4 +65,6 @@ def decode(value: Any) -> Any:
         case "duration":
             return time.Duration(**value["value"])
     moment = _TEMPORAL[value["type"]].from_iso_format(value["value"])
-    return moment.as_timezone(pytz.timezone(value["zone"])) if "zone" in value else moment
+    if "zone" in value:
+        return moment.as_timezone(pytz.timezone(value["zone"]))
+    return moment.replace(tzinfo=UTC) if getattr(moment, "tzinfo", None) is pytz.UTC else moment

@@ -107,7 +107,9 @@ def sweep(
     if store and max_states:
         raise InputError("--store sweeps the atlas's own programs, so leave out --max-states")
     if plot:
-        refuse_existing(plot, replace)
+        from atlas.plot.canvas import image_path
+
+        refuse_existing(image_path(plot), replace)
     with (
         connect() if store else nullcontext() as db,
         atlas.open_executor(scheduler) as executor,
@@ -119,10 +121,7 @@ def sweep(
         else:
             result = atlas.sweep_tasks(tasks, max_states=max_states or 5, **options)
     if plot:
-        from atlas.plot import save
-        from atlas.plot import sweep as draw
-
-        save(draw(result), plot, replace=True)
+        atlas.plot.save(atlas.plot.sweep(result), plot)
         note(f"The plot is in {plot}")
     return result.tasks if generalists is None else result.generalists(generalists)
 

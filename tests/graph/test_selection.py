@@ -5,11 +5,19 @@ from hypothesis import strategies as st
 
 from atlas import InputError
 
-FLAGS = ("good", "network", "connector")
+FLAGS = (
+    "good",
+    "network",
+    "connector",
+    "structurally_bayesian",
+    "distinguishable",
+    "behaviorally_bayesian",
+)
 SELECTIONS = st.fixed_dictionaries(
     {},
     optional={
-        **dict.fromkeys(FLAGS, st.booleans()),
+        **dict.fromkeys(FLAGS, st.sampled_from([None, None, True, False])),
+        "subgroup": st.none() | st.lists(st.integers(1, 4), max_size=2),
         "size": st.lists(st.integers(2, 5), max_size=2),
         "min_reward": st.floats(0.2, 0.28),
         "max_reward": st.floats(0.25, 0.3),
@@ -24,11 +32,12 @@ def narrowed(frame, selection):
         "size": pl.col("size").is_in,
         "min_reward": lambda value: pl.col("reward").round(12) >= round(value, 12),
         "max_reward": lambda value: pl.col("reward").round(12) <= round(value, 12),
+        "subgroup": pl.col("subgroup").is_in,
         "programs": pl.col("rank").is_in,
         **{flag: pl.col(flag).eq for flag in FLAGS},
     }
     for key, value in selection.items():
-        if key != "limit":
+        if key != "limit" and value is not None:
             frame = frame.filter(conditions[key](value))
     return frame.head(selection.get("limit", len(frame)))
 
