@@ -1,6 +1,7 @@
 from . import plot as plot
 from .api.atlas import Atlas as Atlas
 from .api.atlas import connect as connect
+from .api.placements import Members as Members
 from .api.selection import Selection as Selection
 from .bayes.observer import ideal_observer as ideal_observer
 from .bayes.structural import bayesian_program as bayesian_program
@@ -20,6 +21,18 @@ from .lifecycle import down as down
 from .lifecycle import rebuild as rebuild
 from .lifecycle import status as status
 from .lifecycle import up as up
+from .matching.bridge import nearest_programs as nearest_programs
+from .matching.bridge import program_weights as program_weights
+from .matching.heldout import held_out as held_out
+from .matching.heldout import held_out_trials as held_out_trials
+from .matching.learning import trajectory as trajectory
+from .matching.matcher import log_likelihood as log_likelihood
+from .matching.matcher import match as match
+from .matching.matcher import match_cohort as match_cohort
+from .matching.matcher import score_programs as score_programs
+from .matching.playing import simulate_sessions as simulate_sessions
+from .matching.result import Match as Match
+from .matching.result import Trajectory as Trajectory
 from .programs.program import Program as Program
 from .psytrack.cohort import fit_cohort as fit_cohort
 from .psytrack.comparison import compare as compare

@@ -9,7 +9,7 @@ from atlas.progress import Progress
 from atlas.settings import Options, Settings
 
 OLDEST_RELEASE = (5, 26)
-_STORED = "Tree TREE_PARENT Subject SubjectLock Session Fit Weight Match"
+_STORED = "Tree TREE_PARENT Subject SubjectLock Session Fit Weight Match Trajectory"
 _NAMES = sorted(
     {*_STORED.split(), *RELATIONSHIPS, *(name for kind in NODES for name in kind.labels)}
 )

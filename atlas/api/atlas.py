@@ -4,9 +4,8 @@ import os
 
 from atlas.api.backups import Backups
 from atlas.api.behavior import Behavior
+from atlas.api.cohorts import Cohorts
 from atlas.api.exports import Exports
-from atlas.api.fits import Fits
-from atlas.api.motifs import Motifs
 from atlas.api.programs import Programs
 from atlas.api.sweeps import Sweeps
 from atlas.connection import named_server
@@ -16,7 +15,7 @@ from atlas.server.process import connection_to
 from atlas.settings import FORMAT
 
 
-class Atlas(Exports, Programs, Behavior, Motifs, Backups, Sweeps, Fits):
+class Atlas(Exports, Programs, Behavior, Cohorts, Backups, Sweeps):
     """A running atlas. Get one with `connect`; threads may share it.
 
     Every table is a polars frame. Wherever a program is wanted, give its rank, its name in any

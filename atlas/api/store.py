@@ -155,7 +155,7 @@ def _find(run: Run, kind: str, key: str) -> tuple[str, str]:
     rows = run("store/find_result", kind=kind, start=key)
     rows = [row for row in rows if row["id"].startswith(key)] or rows
     if not rows:
-        plural = "matches" if kind == "Match" else "fits"
+        plural = {"Fit": "fits", "Match": "matches", "Trajectory": "trajectories"}[kind]
         raise NotFoundError(f"no {noun} has the id {key!r}; `atlas {plural}` lists them")
     if len(rows) > 1:
         raise InputError(

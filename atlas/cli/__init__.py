@@ -15,6 +15,7 @@ from atlas.errors import AtlasError
 
 TOPICS = (
     "server",
+    "browser",
     "backups",
     "programs",
     "lineages",
@@ -26,6 +27,12 @@ TOPICS = (
     "fit",
     "fits",
     "subjects",
+    "match",
+    "matches",
+    "trajectories",
+    "cohort",
+    "bridge",
+    "simulate",
     "export",
     "cypher",
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Set
 
 from atlas.errors import ConflictError
-from atlas.loaders import fits, sessions, subjects
+from atlas.loaders import fits, matches, sessions, subjects
 from atlas.queries.runner import Row
 
 NODES: dict[str, Set[str]] = {
@@ -11,11 +11,17 @@ NODES: dict[str, Set[str]] = {
     "Session": sessions.PROPERTIES,
     "Fit": fits.FIT_PROPERTIES,
     "Weight": fits.WEIGHT_PROPERTIES,
+    "Match": matches.MATCH.properties,
+    "Trajectory": matches.TRAJECTORY.properties,
 }
 LINKS: dict[tuple[str, str, str], Set[str]] = {
     ("Subject", "HAS_SESSION", "Session"): set(),
     ("Fit", "OF", "Subject"): set(),
     ("Fit", "HAS_WEIGHT", "Weight"): set(),
+    ("Match", "OF", "Subject"): set(),
+    ("Match", "SUPPORTS", "Program"): matches.SUPPORT_PROPERTIES,
+    ("Trajectory", "OF", "Subject"): set(),
+    ("Trajectory", "VISITS", "Program"): matches.VISIT_PROPERTIES,
 }
 """With `NODES`, all that the store itself writes. Anything else on these nodes is a user's."""
 

@@ -7,5 +7,6 @@ from .matcher import log_likelihood as log_likelihood
 from .matcher import match as match
 from .matcher import match_cohort as match_cohort
 from .matcher import score_programs as score_programs
+from .playing import simulate_sessions as simulate_sessions
 from .result import Match as Match
 from .result import Trajectory as Trajectory

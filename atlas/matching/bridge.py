@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from atlas.errors import InputError, LimitError, NotFoundError
+from atlas.limits import check_count
 from atlas.matching import settings
 from atlas.matching.decisions import WENT, WON, Floats
 from atlas.matching.search import highest, size_ranges, space
@@ -100,7 +101,7 @@ def nearest_programs(
     if not isinstance(fit, Fit):
         raise InputError(f"expected a Fit from atlas.fit, got {type(fit).__name__}")
     top, max_states = (
-        settings.whole("top", top, 1, settings.MAX_LISTED),
+        check_count("top", top, 1, settings.MAX_LISTED),
         settings.states(max_states),
     )
     if session is not None and str(session) not in fit.sessions:

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from atlas.errors import InputError
+from atlas.limits import check_count
 from atlas.matching import settings
 from atlas.matching.decisions import START, Floats, Letters, count_scored, read_letters
 from atlas.matching.ensemble import member_inputs, members_of
@@ -75,7 +76,7 @@ def held_out_trials(
     ``trial`` counts from 1 through all the sessions.
     """
     check_model(model)
-    folds, max_states = settings.whole("folds", folds, 2, MAX_FOLDS), settings.states(max_states)
+    folds, max_states = check_count("folds", folds, 2, MAX_FOLDS), settings.states(max_states)
     letters, fold = deal(read_letters(trials, MAX_TRIALS), folds)
     made, scored = np.flatnonzero(trials.choices >= 0), letters != START
     history = _history(trials, letters)

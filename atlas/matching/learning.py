@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from atlas.errors import InputError, LimitError
+from atlas.limits import check_count
 from atlas.matching import settings
 from atlas.matching.decisions import START, Floats, Letters, read_letters
 from atlas.matching.filter import log_likelihoods, predictions
@@ -13,10 +14,10 @@ from atlas.matching.habits import MARGIN, judge
 from atlas.matching.lapses import fit_lapses
 from atlas.matching.models import PARAMETERS, check_model, landing_of
 from atlas.matching.paths import Chain
-from atlas.matching.record import provenance
 from atlas.matching.result import STRATEGY, Trajectory
 from atlas.matching.search import program_table, space
 from atlas.trials import Trials
+from atlas.trials.record import provenance
 
 # The chain keeps two single-precision numbers for each session and program.
 MAX_CELLS = 140_000_000
@@ -66,7 +67,7 @@ def trajectory(
         )
     letters = read_letters(trials)
     if block is not None:
-        block = settings.whole("block", block, 2, 10**9)
+        block = check_count("block", block, 2, 10**9)
         letters = _cut(letters, block)
     starts = np.flatnonzero(letters == START)
     lengths = np.diff(starts, append=len(letters))
@@ -108,7 +109,7 @@ def trajectory(
     return Trajectory(
         path=pl.DataFrame(where).hstack(table),
         log_evidence=smoothed.log_evidence + log_scale,
-        **provenance(trials, block=block, **options),
+        **provenance(trials, settings.as_json(block=block, **options)),
     )
 
 

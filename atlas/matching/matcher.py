@@ -8,18 +8,19 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from atlas.limits import check_count
 from atlas.matching import settings
 from atlas.matching.decisions import check_trials, count_scored, read_letters
 from atlas.matching.filter import log_likelihoods, predictions, probabilities
 from atlas.matching.habits import judge
 from atlas.matching.lapses import fit_lapses
 from atlas.matching.models import PARAMETERS, check_model, landing_of
-from atlas.matching.record import provenance
 from atlas.matching.result import Match, by_posterior
 from atlas.matching.search import highest, normalise, program_table, search, size_ranges, space
 from atlas.programs.program import Program, as_program
 from atlas.psytrack.workers import run_all
 from atlas.trials import Trials
+from atlas.trials.record import provenance
 
 
 def match(
@@ -58,8 +59,8 @@ def match(
     """
     check_model(model)
     max_states, level = settings.states(max_states), settings.fraction("level", level)
-    cap = settings.whole("cap", cap, 1, settings.MAX_LISTED)
-    top = settings.whole("top", top, 1, settings.MAX_LISTED)
+    cap = check_count("cap", cap, 1, settings.MAX_LISTED)
+    top = check_count("top", top, 1, settings.MAX_LISTED)
     letters = read_letters(trials)
     landing = landing_of(model, letters)
     codes, log_prior = space(max_states)
@@ -86,6 +87,7 @@ def match(
 
     chances = predictions(codes[best], lapses[best], letters, landing)[0]
     judged = judge(letters, chances, log_total, float(log_prior[best[0]]), PARAMETERS[model])
+    options = settings.as_json(model=model, max_states=max_states, level=level, cap=cap, top=top)
     return Match(
         programs=program_table(codes[kept], values[kept], lapses[kept], posterior[kept]),
         credible_size=size,
@@ -93,14 +95,17 @@ def match(
         scored=count_scored(letters),
         searched=len(codes),
         **judged._asdict(),
-        **provenance(trials, model=model, max_states=max_states, level=level, cap=cap, top=top),
+        **provenance(trials, options),
     )
 
 
 def match_cohort(
-    trials: Trials, *, executor: Executor | None = None, **options: Any
+    trials: Trials | list[Trials] | tuple[Trials, ...],
+    *,
+    executor: Executor | None = None,
+    **options: Any,
 ) -> list[Match]:
-    """Match each subject of a table, exactly as `match` would with the same ``options``.
+    """Match each subject of a table or of several, as `match` would with the same ``options``.
 
     Parameters
     ----------
@@ -108,8 +113,10 @@ def match_cohort(
         Runs the matches: a process pool or a Dask client's executor, for example. By default,
         threads on the local cores.
     """
-    check_trials(trials)
-    subjects = [trials.subject(name) for name in trials.subjects]
+    subjects = []
+    for table in trials if isinstance(trials, list | tuple) else [trials]:
+        check_trials(table)
+        subjects += map(table.subject, table.subjects)
     for subject in subjects:
         read_letters(subject)  # so that a bad subject stops the run before it begins
     return run_all(partial(match, **options), [(subject,) for subject in subjects], executor)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import polars as pl
 
 from atlas.errors import InputError, LimitError
-from atlas.matching.record import Record
-from atlas.matching.settings import MAX_LISTED, whole
+from atlas.limits import check_count
+from atlas.matching.settings import MAX_LISTED
+from atlas.trials.cells import counted
+from atlas.trials.record import Record
 
 STRATEGY = "strategy"
 
@@ -65,7 +67,12 @@ class Match(Record):
     @property
     def credible(self) -> pl.DataFrame:
         """The fewest programs that hold ``level`` of the posterior, up to ``cap`` of them."""
-        return self.programs.head(min(self.credible_size, self.options["cap"]))
+        return self.programs.head(self.credible_kept)
+
+    @property
+    def credible_kept(self) -> int:
+        """How many programs `credible` has."""
+        return min(self.credible_size, int(self.options["cap"]))
 
     @property
     def best_by_size(self) -> pl.DataFrame:
@@ -91,12 +98,21 @@ class Match(Record):
             f"{self.log_bayes_factor:,.1f} nats."
         )
 
+    def table(self) -> pl.DataFrame:
+        """Return ``programs`` between the ``subject`` and ``verdict``, and ``credible``."""
+        return self.programs.select(
+            pl.lit(self.subject).alias("subject"),
+            pl.lit(self.verdict).alias("verdict"),
+            pl.all(),
+            credible=pl.int_range(pl.len()) < self.credible_kept,
+        )
+
     def top(self, count: int | None = None, by: str = "posterior") -> pl.DataFrame:
         """Return the leading programs by ``"posterior"`` or by ``"log_likelihood"``."""
         if by not in ("posterior", "log_likelihood"):
             raise InputError(f"by must be posterior or log_likelihood, got {by!r}")
         kept = self.options["top"]
-        count = kept if count is None else whole("count", count, 1, MAX_LISTED)
+        count = kept if count is None else check_count("count", count, 1, MAX_LISTED)
         known = max(kept, len(self.credible) * (by == "posterior"))
         if min(count, self.searched) > known:
             raise LimitError(
@@ -140,11 +156,19 @@ class Trajectory(Record):
         )
         return both.filter(pl.col("name") != pl.col("previous"))
 
-    def __repr__(self) -> str:
+    @property
+    def conclusion(self) -> str:
+        """The path as a sentence."""
+        unit, steps = "block" if self.options["block"] else "session", len(self.path)
+        if not (explained := int(self.path["is_strategy"].sum())):
+            return f"{self.subject} has no strategy in any of {counted(steps, unit)}."
         return (
-            f"<Trajectory {self.id} of {self.subject!r}: {len(self.path)} sessions, "
-            f"{len(self.changes)} changes, {self.path['abrupt'].sum()} abrupt>"
+            f"{self.subject} has a strategy in {explained} of {counted(steps, unit)}, with "
+            f"{counted(len(self.changes), 'change')} ({self.path['abrupt'].sum()} abrupt)."
         )
+
+    def __repr__(self) -> str:
+        return f"<Trajectory {self.id}: {self.conclusion}>"
 
 
 def by_posterior(programs: pl.DataFrame) -> pl.DataFrame:

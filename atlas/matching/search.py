@@ -78,7 +78,7 @@ def program_table(codes: Codes, values: Floats, lapses: Floats, posterior: Float
     return pl.DataFrame(
         {
             "name": names_of(codes),
-            "size": sizes_of(codes),
+            "size": sizes_of(codes).astype(np.int64),
             "log_likelihood": values,
             "lapse": lapses,
             "posterior": posterior,

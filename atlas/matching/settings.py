@@ -1,20 +1,18 @@
 """Checks on the options that the matching functions share."""
 
-from numbers import Integral, Real
+import json
+from numbers import Real
 
-from atlas.errors import InputError, LimitError
+from atlas.errors import InputError
+from atlas.limits import check_count
 
 MAX_STATES = 5
 MAX_LISTED = 10_000
 
 
-def whole(name: str, value: int, least: int, most: int) -> int:
-    """Return a checked whole number; ``most`` is a limit of the atlas."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
-        raise InputError(f"{name} must be a whole number from {least} up, got {value!r}")
-    if value > most:
-        raise LimitError(f"the limit for {name} is {most:,}, got {value:,}")
-    return int(value)
+def as_json(**options: object) -> str:
+    """Return options in the one spelling that a result's id is made from."""
+    return json.dumps(options, sort_keys=True)
 
 
 def fraction(name: str, value: float, closed: bool = False) -> float:
@@ -27,4 +25,4 @@ def fraction(name: str, value: float, closed: bool = False) -> float:
 
 def states(max_states: int) -> int:
     """Return a checked size for the largest programs searched."""
-    return whole("max_states", max_states, 2, MAX_STATES)
+    return check_count("max_states", max_states, 2, MAX_STATES)

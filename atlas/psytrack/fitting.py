@@ -1,8 +1,6 @@
 """Fit one subject's trials."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
-from importlib.metadata import version
 from typing import Unpack
 
 import numpy as np
@@ -15,6 +13,7 @@ from atlas.psytrack.result import Fit
 from atlas.psytrack.settings import HYPERPARAMETERS, Options, Settings
 from atlas.psytrack.uncertainty import log2_errors
 from atlas.trials import Trials
+from atlas.trials.record import provenance
 
 CONVENTION = (
     "P(second choice) = logistic(inputs · weights): a positive weight on a positive input favours "
@@ -75,7 +74,6 @@ def fit(
     if weights is None:
         notes.insert(0, f"The weights are the default foraging set: {', '.join(settings.weights)}.")
     return Fit(
-        subject=trials.name,
         names=settings.weights,
         weights=posterior.weights(),
         std=posterior.std(),
@@ -95,11 +93,7 @@ def fit(
         iterations=found.iterations,
         notes=tuple(notes),
         convention=CONVENTION.format(trials.coding.second),
-        reading=trials.reading,
-        settings=settings.to_json(),
-        data_digest=trials.digest(names=False),
-        version=_version(),
-        trials=trials,
+        **provenance(trials, settings.to_json()),
     )
 
 
@@ -117,11 +111,6 @@ def prepare(
         raise InputError(f"Expected at least one choice from {subject!r}, got only missed trials.")
     inputs = design_matrix(trials, settings.weights)
     return Observations.of(inputs, choices, trials.session_starts), settings
-
-
-@cache
-def _version() -> str:
-    return version("program-atlas")
 
 
 def _notes(trials: Trials, settings: Settings, found: Estimate) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The result of a fit: plain values and arrays, and tables made from them on demand."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
 
@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from atlas.errors import InputError, NotFoundError
 from atlas.psytrack.settings import HYPERPARAMETERS, keywords_from_json
-from atlas.trials import Trials
-from atlas.trials.digest import result_id
+from atlas.trials.record import Record
 
 Floats = NDArray[np.float64]
 
@@ -28,8 +27,8 @@ def normal_quantile(level: float) -> float:
     return NormalDist().inv_cdf(0.5 + level / 2)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Fit:
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Fit(Record):
     """One subject's weights over time, with their uncertainty and how they were found.
 
     Every field but `trials` is a string, a number, a tuple of strings or an array, so
@@ -37,8 +36,6 @@ class Fit:
 
     Attributes
     ----------
-    subject
-        The subject's name.
     names
         The weights, in the order given.
     weights, std
@@ -66,14 +63,10 @@ class Fit:
         What a reader should know about this fit, a sentence each.
     convention
         What the sign of a weight means.
-    reading, settings, data_digest, version
-        Provenance: how the trials were read, the options as JSON, the trials' hash (which leaves
-        out the subject's name) and the package's version.
-    trials
-        The trials that were fitted. None in a stored fit whose trials have since been replaced.
+    subject, trials, id, reading, settings, data_digest, version
+        Whose fit it is and where it came from, as in every `Record`.
     """
 
-    subject: str
     names: tuple[str, ...]
     weights: Floats
     std: Floats
@@ -93,16 +86,6 @@ class Fit:
     iterations: int
     notes: tuple[str, ...]
     convention: str
-    reading: str
-    settings: str
-    data_digest: str
-    version: str
-    trials: Trials | None = field(default=None, compare=False)
-
-    @property
-    def id(self) -> str:
-        """A hash of the subject, the data and the settings: the same request has the same id."""
-        return result_id("Fit", self.subject, self.data_digest, self.settings)
 
     @property
     def options(self) -> dict[str, Any]:
@@ -123,22 +106,12 @@ class Fit:
             raise NotFoundError(f"Expected one of the weights {list(self.names)}, got {name!r}.")
         return self.weights[:, self.names.index(name)]
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Fit) and self._content() == other._content()
-
-    def __hash__(self) -> int:
-        return hash(self.id)
-
     def __repr__(self) -> str:
         return (
             f"<Fit {self.id} of {self.subject!r}: {len(self):,} trials, "
             f"weights {', '.join(self.names)}; log evidence {self.log_evidence:.3f}"
             f"{'' if self.converged else '; NOT CONVERGED'}>"
         )
-
-    def _content(self) -> list[object]:
-        values = (getattr(self, one.name) for one in fields(self) if one.compare)
-        return [(v.shape, v.tobytes()) if isinstance(v, np.ndarray) else v for v in values]
 
     def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
         """Return the lower and upper ends of the credible interval, each trials × weights."""

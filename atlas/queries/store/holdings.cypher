@@ -4,7 +4,7 @@ CALL (subject) {
   MATCH (subject)-[:HAS_SESSION*0..1]->(node:Subject|Session) WHERE $id IS NULL
   RETURN node
   UNION
-  MATCH (result:Fit|Match)-[:OF]->(subject) WHERE $id IS NULL OR result.id = $id
+  MATCH (result:Fit|Match|Trajectory)-[:OF]->(subject) WHERE $id IS NULL OR result.id = $id
   UNWIND [result] + [(result)-[:HAS_WEIGHT]->(weight:Weight) | weight] AS node
   RETURN node
 }

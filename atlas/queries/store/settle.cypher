@@ -2,5 +2,5 @@
 MATCH (subject:Subject {name: $subject})-[:HAS_SESSION]->(session:Session)
 SET session.position = $positions[session.name]
 WITH subject, collect(session.digest) AS digests
-MATCH (result:Fit|Match)-[:OF]->(subject)
+MATCH (result:Fit|Match|Trajectory)-[:OF]->(subject)
 SET result.stale = any(digest IN result.session_digests WHERE NOT digest IN digests)
