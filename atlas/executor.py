@@ -97,7 +97,7 @@ def _cluster(scheduler: str, timeout: float) -> Iterator[Executor]:
         distributed = import_module("distributed")
     except ImportError:
         raise AtlasError(
-            f"a scheduler needs Dask, which is not installed: pip install '{DISTRIBUTION}[dask]'"
+            "a scheduler needs Dask, which is not installed: pip install distributed"
         ) from None
     try:
         # Parse first: given an empty address, Dask would pick a cluster of its own.

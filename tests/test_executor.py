@@ -139,5 +139,5 @@ def test_a_malformed_address(address):
 
 def test_without_dask(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(AtlasError, match=r"pip install 'program-atlas\[dask\]'"):
+    with pytest.raises(AtlasError, match="pip install distributed"):
         open_executor("tcp://127.0.0.1:0").__enter__()

@@ -16,7 +16,7 @@ def read_nwb(path: Path) -> Source:
         import h5py  # type: ignore[import-untyped, unused-ignore]
     except ImportError:
         raise InputError(
-            f"Reading {path} needs h5py; install it with: pip install 'program-atlas[nwb]'"
+            f"Reading {path} needs h5py; install it with: pip install h5py"
         ) from None
 
     with h5py.File(path, "r") as file:

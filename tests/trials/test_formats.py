@@ -102,7 +102,7 @@ def test_nwb(nwb):
 
 def test_nwb_without_its_extra(nwb, monkeypatch, refusal):
     monkeypatch.setitem(sys.modules, "h5py", None)
-    refusal(lambda: read_trials(nwb), "program-atlas[nwb]")
+    refusal(lambda: read_trials(nwb), "pip install h5py")
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet", "nwb", "pkl", "npz"])

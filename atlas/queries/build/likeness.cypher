@@ -7,6 +7,6 @@ CALL (program, row) {
   MATCH (lower:Network)-[edge:MUTATES_TO]->(program)
   SET edge.similarity = row.similarity[toString(lower.rank)]
 }
-UNWIND range(0, size(row.others) - 1) AS at
+UNWIND range(0, size(coalesce(row.others, [])) - 1) AS at
 MATCH (other:Program {rank: row.others[at]})
 CREATE (program)-[:CONFUSED_WITH {probability: row.probabilities[at]}]->(other)
