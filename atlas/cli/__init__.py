@@ -33,6 +33,8 @@ TOPICS = (
     "cohort",
     "bridge",
     "simulate",
+    "plots",
+    "result_plots",
     "export",
     "cypher",
 )

@@ -3,7 +3,7 @@
 // :param {subject: null, limit: 3}
 OPTIONAL MATCH owner = (found:Match)-[:OF]->(subject:Subject)
 WHERE $subject IS NULL OR subject.name = $subject
-WITH * ORDER BY found.saved DESC, found.id
+WITH * ORDER BY coalesce(found.stale, false), found.saved DESC, found.id
 WITH subject, head(collect(found)) AS found, head(collect(owner)) AS owner
 ORDER BY subject.name LIMIT 3
 WITH owner, COLLECT {

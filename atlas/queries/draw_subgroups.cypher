@@ -1,6 +1,7 @@
 // Draw each subgroup with its best programs and the most prevalent of its own motifs.
-// :param {programs: 1, motifs: 2}
+// :param {programs: 1, motifs: 1}
 OPTIONAL MATCH (subgroup:Subgroup)
+WITH subgroup ORDER BY subgroup.number
 RETURN coalesce(subgroup, 'This atlas has too few distinguishable programs to form subgroups.') AS subgroup,
        COLLECT {
          MATCH path = (member:Program)-[:IN_SUBGROUP]->(subgroup)
@@ -11,4 +12,3 @@ RETURN coalesce(subgroup, 'This atlas has too few distinguishable programs to fo
          WHERE motif.group = subgroup.number
          RETURN path ORDER BY link.prevalence DESC, motif.name LIMIT $motifs
        } AS motifs
-ORDER BY subgroup.number

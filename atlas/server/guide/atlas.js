@@ -53,11 +53,26 @@
     event.target.querySelector("pre > i").click();
   });
 
-  // Have the login form ready for a paste.
+  // The panel of properties covers a third of a picture, so it is shut until something is clicked.
+  const panelButton = (verb) => `[aria-label="${verb} the node properties display"]`;
+  const pictures = new WeakSet();
+
+  document.addEventListener("click", ({ target }) => {
+    const frame = target.closest("g.node, g.relationship")?.closest('[data-testid="frame"]');
+    frame?.querySelector(panelButton("Expand"))?.click();
+  });
+
   new MutationObserver(() => {
+    const picture = document.querySelector("svg.neod3viz");
+    if (picture && !pictures.has(picture)) {
+      pictures.add(picture);
+      picture.closest('[data-testid="frame"]').querySelector(panelButton("Collapse"))?.click();
+    }
+    // Have the login form ready for a paste.
     const box = document.querySelector('input[data-testid="password"]:not([placeholder])');
-    if (!box) return;
-    box.placeholder = "Paste it here; `atlas password` prints it";
-    box.focus();
+    if (box) {
+      box.placeholder = "Paste it here; `atlas password` prints it";
+      box.focus();
+    }
   }).observe(document.documentElement, { childList: true, subtree: true });
 })();

@@ -26,7 +26,7 @@ def examples(query: str) -> dict[str, str]:
     """Return each parameter of a query, with the literal that its header gives as an example.
 
     >>> examples("draw_neighbors")
-    {'program': "'A10-B01'", 'limit': '15'}
+    {'program': "'A10-B01'", 'limit': '9'}
     """
     return dict(re.findall(r"(\w+): ([^,}]+)", cypher(query).split("// :param ")[1].split("\n")[0]))
 

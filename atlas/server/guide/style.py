@@ -28,13 +28,19 @@ def _node(color: str, text: str, caption: str, diameter: int, font: int = 14) ->
     }
 
 
-def _link(color: str, width: int, caption: str = " ") -> Rule:
-    return {"color": color, "shaft-width": f"{width}px", "caption": caption, "font-size": "13px"}
+def _link(color: str, width: int, caption: str = "") -> Rule:
+    return {
+        "color": color,
+        "shaft-width": f"{width}px",
+        "caption": caption,
+        "font-size": "13px",
+        "padding": "3px" if caption else "0px",
+    }
 
 
 STYLE: dict[str, Rule] = {
     # Wide enough for the name of a five-state program, which the Browser cannot wrap.
-    "node.Program": _node(GREY, BLACK, "{rank} {name}", 124, 11),
+    "node.Program": _node(GREY, BLACK, "{rank} {name}", 136, 11),
     "node.Network": _program(GREY),
     "node.StructurallyBayesian": {**_program(GREY), "border-color": BLACK, "border-width": "7px"},
     "node.Good": _program(SKY),
@@ -51,8 +57,8 @@ STYLE: dict[str, Rule] = {
     "node.Tree": _node(WHITE, BLACK, "{name}", 90),
     "node.Mutation": _node(WHITE, BLACK, "{words}", 110, 11),
     "node.Atlas": _node(WHITE, BLACK, "atlas", 64),
-    "relationship.MUTATES_TO": _link(SLATE, 1),
-    "relationship.PERFORMANCE_PARENT": _link(SLATE, 4),
+    "relationship.MUTATES_TO": _link(SLATE, 2),
+    "relationship.PERFORMANCE_PARENT": _link(BLACK, 4),
     "relationship.BEHAVIOR_PARENT": _link(BLUE, 4),
     "relationship.KEY_MUTATION": _link(VERMILION, 16, "key"),
     "relationship.TREE_PARENT": _link(GREEN, 4, "{tree}"),
