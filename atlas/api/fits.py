@@ -106,8 +106,8 @@ class Fits(Subjects):
             which = "" if weights is None and like is None else " of that model"
             raise NotFoundError(f"there is no current fit{which}; `atlas fits` lists the fits")
         if len(models) > 1:
-            examples = listing(
-                (f"{key} ({model})" for key, model in models["id", "model"].rows()), 3
+            examples = ", ".join(
+                f"{key} ({model})" for key, model in models["id", "model"][:3].rows()
             )
             raise InputError(
                 f"the fits are of {len(models)} models; pick one with --weights, or with --like "

@@ -20,7 +20,12 @@ Overwrite = Annotated[bool, typer.Option("--replace", help="Write over the file 
 
 class _ListsByItself(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if not args or (args[0].startswith("-") and args[0] != "--help"):
+        at = 0
+        while at < len(args) and args[at].partition("=")[0] in ("--home", "--format"):
+            at += 1 if "=" in args[at] else 2
+        if at < len(args) and not args[at].startswith("-"):
+            args = [args[at], *args[:at], *args[at + 1 :]]
+        elif args[:1] != ["--help"]:
             args = ["list", *args]
         return super().parse_args(ctx, args)
 

@@ -6,7 +6,7 @@ MATCH (subject:Subject)<-[:OF]-(fit:Fit {stale: false})-[:HAS_WEIGHT]->(weight:W
 WHERE CASE WHEN $below THEN weight.min < $value ELSE weight.max > $value END
 WITH subject, fit, weight.values AS values, weight.std AS std, CASE WHEN $below THEN -1 ELSE 1 END AS sign
 CALL (values, std, sign) {
-  UNWIND range(0, size(values) - 1) AS at
+  UNWIND range(0, coalesce(size(values), 0) - 1) AS at
   WITH at WHERE sign * (values[at] - $value) > $reach * std[at]
   RETURN at LIMIT 1
 }

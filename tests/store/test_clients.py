@@ -64,6 +64,8 @@ def test_readers_see_whole_fits_while_others_replace_rename_and_delete(db):
             else:
                 db.subjects(), db.fits(), db.best_fits()
                 with suppress(atlas.NotFoundError):
+                    db.crossings("bias", 0.1)
+                with suppress(atlas.NotFoundError):
                     assert db.load_fit(fit.id) == fit
                 with suppress(atlas.NotFoundError):
                     assert db.trials("m1") in [one.trials for one in versions]

@@ -10,6 +10,7 @@ from atlas.cli.fit_tables import Table, View
 from atlas.cli.sigmas import settings_for
 from tests.command import command_in
 from tests.store.making import AWKWARD, fitted, stored_nodes, subject
+from tests.test_executor import local_cluster
 
 MODEL = ("--weights", "bias,tone", "--sigma", "0.1")
 
@@ -76,6 +77,15 @@ def test_a_summary_groups_by_a_column_of_the_file(serverless, tmp_path):
     assert rows == atlas.fit_cohort(people, "bias,tone", sigma=0.1).summary(groups).to_dicts()
 
 
+def test_a_cluster_makes_the_same_fits(db, cli, tmp_path):
+    file = write(tmp_path / "mice.csv", subject("a"), subject("b", seed=1))
+    with local_cluster(1) as cluster:
+        rows = cli.rows("fit", file, *MODEL, "--scheduler", cluster.scheduler_address)
+        assert cluster.scheduler.n_tasks == 2
+    trials = atlas.read_trials(file)
+    assert [db.load_fit(row["id"]) for row in rows] == [fitted(trials.subject(s)) for s in "ab"]
+
+
 def test_a_request_that_would_fail_later_stores_nothing(db, cli, tmp_path):
     file = write(tmp_path / "mice.csv", subject())
     assert "--answer-column" in cli.error("fit", file, "--table", "accuracy")
@@ -88,7 +98,7 @@ def test_fits_are_shown_exported_and_deleted(db, cli, tmp_path):
     assert [row["mean"] for row in cli.rows("fits", "show", fit.id[:5])] == list(
         fit.summary()["mean"]
     )
-    assert cli.rows("fits", "best")[0]["id"] == fit.id
+    assert json.loads(cli("fits", "--format", "json", "best"))[0]["id"] == fit.id
     assert cli.rows("fits", "crossings", "bias", "--above", -9)[0]["trial"] == 1
     file = tmp_path / "weights.csv"
     cli("fits", "export", fit.id, file)

@@ -63,7 +63,7 @@ def test_a_client_is_killed(db, small_home):
 
 
 def test_the_server_is_killed(home):
-    atlas.up(home, max_states=2, quiet=True)
+    atlas.up(home, max_states=3, quiet=True)
     (server,) = java.processes(Home.named(home).current, java.SERVER)
     with atlas.connect(home) as db, saver(home, 0) as client:
         acknowledged = first_saves(client)
