@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 COHORT = listing_group(
     "cohort", "Place the matched subjects in the atlas, or sort them by motif, lineage and so on."
 )
+_OUTSIDE = ["outside network", "not in atlas"]
 _RESULTS: OptionSet = {
     "model": Annotated[
         str | None, typer.Option(metavar="plain|habit", help="Only results of this model.")
@@ -108,7 +109,7 @@ def _ask(
     members: dict[str, Any],
     noun: str = "match",
 ) -> "pl.DataFrame":
-    from atlas.trials.cells import listing
+    from atlas.trials.cells import counted, listing
 
     with connect() as db:
         table = question(db)
@@ -116,4 +117,9 @@ def _ask(
             answered = set(table["subject"])
             if rest := [name for name in db.subjects()["subject"] if name not in answered]:
                 note(f"No {noun} is stored for {listing(rest)}; `atlas {noun} FILE` makes one.")
+    if outside := table.filter(table["standing"].is_in(_OUTSIDE))["subject"].n_unique():
+        note(
+            f"Outside the network: {counted(outside, 'subject')}. Subgroups, key mutations and "
+            "Bayesian behaviour are undefined there; see the nearest network program."
+        )
     return fitted_to_screen(table, context)
