@@ -15,9 +15,7 @@ def read_nwb(path: Path) -> Source:
     try:
         import h5py  # type: ignore[import-untyped, unused-ignore]
     except ImportError:
-        raise InputError(
-            f"Reading {path} needs h5py; install it with: pip install h5py"
-        ) from None
+        raise InputError(f"Reading {path} needs h5py; install it with: pip install h5py") from None
 
     with h5py.File(path, "r") as file:
         trials = file.get("intervals/trials")
