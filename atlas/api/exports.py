@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace as changed
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Unpack
 
@@ -13,8 +12,8 @@ from atlas.api.graph_xml import write_gexf, write_graphml
 from atlas.api.graphs import Graphs
 from atlas.api.selection import Selection
 from atlas.api.subgraph import Subgraph
-from atlas.errors import ConflictError, InputError
-from atlas.files import replacing
+from atlas.errors import InputError
+from atlas.files import refuse_existing, replacing
 from atlas.spreadsheet import as_cells
 
 if TYPE_CHECKING:
@@ -71,7 +70,7 @@ class Exports(Graphs):
             graph = self.graph(tree, ancestors=ancestors, edges=edges, **selection)
             for draft, write in zip(drafts, writers, strict=True):
                 with draft.open("wb") as file:
-                    write(graph if kind == ".parquet" else _flat(graph), file)
+                    write(graph if kind == ".parquet" else graph.flat(), file)
             _check_free(paths, replace)  # a large export leaves time for one to appear
         return pl.DataFrame(
             {
@@ -86,16 +85,7 @@ def _check_free(paths: list[Path], replace: bool) -> None:
     for path in paths:
         if path.is_dir():
             raise InputError(f"expected a file's name, but {str(path)!r} is a folder")
-        if os.path.lexists(path) and not replace:
-            raise ConflictError(
-                f"{str(path)!r} already exists: choose another name, "
-                "or pass --replace (in Python, replace=True)"
-            )
-
-
-def _flat(graph: Subgraph) -> Subgraph:
-    """Spell the motifs with spaces between them, where a cell cannot hold a list."""
-    return changed(graph, programs=graph.programs.with_columns(pl.col("motifs").list.join(" ")))
+        refuse_existing(path, replace)
 
 
 def _write_csv(frame: pl.DataFrame, file: BinaryIO) -> None:

@@ -7,18 +7,17 @@ from typing import Any, Unpack
 import polars as pl
 
 from atlas.api.frames import DataType, frame_of
+from atlas.api.lineages import Lineages
 from atlas.api.programs import Programs
-from atlas.api.selection import Selection
+from atlas.api.selection import ProgramLike, Selection
 from atlas.api.subgraph import Subgraph
-from atlas.api.trees import BUILT_IN, Trees
+from atlas.api.trees import BUILT_IN
 from atlas.errors import InputError
 from atlas.programs.wording import mutation_words
 from atlas.queries import cypher
 from atlas.queries.runner import Rows
 
-_LABELS = (
-    "Program Good Network Connector Distinguishable StructurallyBayesian BehaviorallyBayesian"
-)
+_LABELS = "Program Good Network Connector Distinguishable StructurallyBayesian BehaviorallyBayesian"
 _KEYS = "name rank size reward wiring_length distinguishability bayesian_distinguishability"
 # Columns that are added later, here or in a file, and so are not free for a user's property.
 _TAKEN = {"id", "label", "labels", "motifs", "parent", "depth", "selected"}
@@ -31,7 +30,7 @@ _TYPES: dict[str, DataType] = {
 _BATCH, _EDGE_BATCH, _THREADS = 10_000, 1_000, 3
 
 
-class Graphs(Programs, Trees):
+class Graphs(Programs, Lineages):
     """Programs together with the edges among them."""
 
     def graph(
@@ -64,7 +63,7 @@ class Graphs(Programs, Trees):
                     "ancestors belong to a tree: add --tree performance "
                     "(in Python, tree='performance')"
                 )
-            programs = self.programs(**selection)
+            programs = self.programs(**selection).sort("rank")
             links = self._mutations(programs["rank"] if edges else programs["rank"].clear())
         else:
             programs, links = self._tree_graph(self._tree(tree), ancestors, selection)
@@ -73,6 +72,20 @@ class Graphs(Programs, Trees):
         if not brief:
             programs = self._with_details(programs)
         return Subgraph(programs, _named(links, programs), directed=tree is not None)
+
+    def _lineage_steps(self, program: ProgramLike, tree: str) -> pl.DataFrame:
+        """Return a lineage with the code of the mutation that undoes each step, ``reversal``."""
+        line = self.lineage(program, tree)
+        links = line.select(source=pl.col("rank").shift(), target="rank").slice(1)
+        reversals = self._steps(links).select("reversal", rank="target")
+        return line.join(reversals, on="rank", how="left", maintain_order="left")
+
+    def _rewards(self, selection: Selection) -> pl.DataFrame:
+        """Return ``size`` and ``reward``; for all programs, far sooner than `programs` would."""
+        if any(value is not None for value in selection.values()):
+            return self.programs(**selection).select("size", "reward")
+        (found,) = self._connection.read("graph/rewards")
+        return pl.DataFrame({"size": found["sizes"], "reward": found["rewards"]})
 
     def _tree_graph(
         self, tree: str, ancestors: bool, selection: Selection
@@ -137,7 +150,7 @@ class Graphs(Programs, Trees):
                     own.setdefault(name, {})[row[0]] = value
             return frame_of(Rows(rows.columns[:-1], rows.values), _TYPES)
 
-        ours = {"labels": _LABELS.split(), "keys": _KEYS.split()}
+        ours: dict[str, Any] = {"labels": _LABELS.split(), "keys": _KEYS.split()}
         details = pl.concat(self._in_batches("details", {"ranks": programs["rank"]}, split, **ours))
         details = details.with_columns(pl.col("motifs", "labels").list.sort())
         if not details["labels"].list.len().sum():

@@ -1,9 +1,11 @@
 """Programs and edges that have left the database."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
+
+from atlas.spreadsheet import as_text
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -32,6 +34,15 @@ class Subgraph:
 
     def __repr__(self) -> str:
         return f"<Subgraph of {len(self.programs):,} programs and {len(self.edges):,} edges>"
+
+    def flat(self) -> "Subgraph":
+        """Return this with text in place of lists, which graph files and CSV cannot hold.
+
+        Motifs are parted by spaces, and any other list becomes JSON.
+        """
+        spaced = self.programs.with_columns(pl.selectors.matches("^motifs$").list.join(" "))
+        texts = [as_text(column) for column in spaced if column.dtype.is_nested()]
+        return replace(self, programs=spaced.with_columns(texts))
 
     def to_networkx(self) -> "nx.Graph[str]":
         """Return a ``Graph``, or for a tree a ``DiGraph``, keyed by name; nulls are left out."""

@@ -1,2 +1,16 @@
 from .canvas import save as save
+from .diagrams import program as program
+from .fits import accuracy as accuracy
+from .fits import bias as bias
+from .fits import calibration as calibration
+from .fits import psychometric as psychometric
+from .fits import weights as weights
+from .histogram import rewards as rewards
+from .matches import match as match
+from .matches import trajectory as trajectory
+from .network import confusion as confusion
+from .network import distinguishability as distinguishability
+from .network import motifs as motifs
+from .strip import lineage as lineage
 from .sweeps import sweep as sweep
+from .trees import tree as tree

@@ -16,6 +16,9 @@ from atlas.errors import InputError
 from atlas.files import replacing
 from atlas.limits import check_count
 
+Look = dict[str, Any]
+"""Keywords that style an artist."""
+
 MAX_DPI = 1200
 RASTERISED_FROM = 20_000
 """More marks than this become one image inside an SVG or PDF, which would otherwise be huge."""
@@ -59,15 +62,24 @@ def plain(text: object) -> str:
 def key(label: str, color: str, marker: str = "o", **style: Any) -> Line2D:
     """Return a legend's entry: a marker or, given a ``linestyle``, a line."""
     line = "linestyle" in style
-    defaults = {"marker": "" if line else marker, "linestyle": ""}
+    defaults: Look = {"marker": "" if line else marker, "linestyle": ""}
     return Line2D([], [], label=label, color=color, **(defaults | style))
 
 
 def legend(ax: Axes, handles: Sequence[Artist] | None = None, **options: Any) -> None:
     """Add a legend to the right of the axes, where it hides nothing."""
     handles = ax.get_legend_handles_labels()[0] if handles is None else handles
-    beside = {"loc": "upper left", "bbox_to_anchor": (1.01, 1), "ncols": 1 + len(handles) // 26}
-    defaults = {"frameon": False, "fontsize": "small", "alignment": "left", "borderaxespad": 0}
+    beside: Look = {
+        "loc": "upper left",
+        "bbox_to_anchor": (1.01, 1),
+        "ncols": 1 + len(handles) // 26,
+    }
+    defaults: Look = {
+        "frameon": False,
+        "fontsize": "small",
+        "alignment": "left",
+        "borderaxespad": 0,
+    }
     labels = [str(handle.get_label()) for handle in handles]
     ax.legend(handles, labels, **(defaults | beside | options))
 
@@ -82,15 +94,22 @@ def image_path(path: str | os.PathLike[str]) -> Path:
     return path
 
 
+def check_dpi(dpi: int) -> int:
+    """Return a resolution, if it is within the limit."""
+    return check_count("dpi", dpi, 30, MAX_DPI)
+
+
 def save(ax: Axes | Figure, path: str | os.PathLike[str], *, dpi: int = 200) -> Path:
     """Write the whole figure to a PNG, SVG or PDF file, in place of any earlier one.
 
     The file appears only when it is complete. In SVG and PDF, text can still be edited.
     """
     path = image_path(path)
-    kind, dpi = path.suffix.lower(), check_count("dpi", dpi, 10, MAX_DPI)
+    kind, dpi = path.suffix.lower(), check_dpi(dpi)
+    if not isinstance(ax, Axes | Figure):
+        raise InputError(f"expected the axes that a plot returned, got {type(ax).__name__}")
     figure = ax.figure.figure
-    editable = {"svg.fonttype": "none", "svg.hashsalt": "atlas", "pdf.fonttype": 42}
+    editable: dict[Any, Any] = {"svg.fonttype": "none", "svg.hashsalt": "atlas", "pdf.fonttype": 42}
     with replacing(path) as draft, matplotlib.rc_context(editable):
         figure.savefig(
             draft, format=kind[1:], dpi=dpi, bbox_inches="tight", metadata=_METADATA[kind]

@@ -10,7 +10,7 @@ SCALE = "viridis"
 _FEW = (BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, INK)
 _MANY = (
     *("#332288", "#88CCEE", "#117733", "#DDCC77", "#CC6677"),
-    *("#44AA99", "#882255", "#999933", "#AA4499"),
+    *("#44AA99", "#882255", "#999933", "#AA4499", "#EE7733"),
 )
 _MARKERS = "os^Dv"
 _LINES = ("-", "--", ":", "-.")

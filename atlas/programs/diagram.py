@@ -145,7 +145,7 @@ def _attach(
             if spans[one] * side > 0
         ]
         if loops and not outermost and side == emptier:
-            ends += [(1.30, loops[0], arriving), (math.pi - 1.30, loops[0], leaving)]
+            ends += [(1.15, loops[0], arriving), (math.pi - 1.15, loops[0], leaving)]
         ends.sort(key=lambda end: (end[0], end[1][1] * (1 if end[2] is leaving else -1)))
         for angle, (_, one, angles) in zip(_spread([end[0] for end in ends]), ends, strict=True):
             angles[one] = angle if side > 0 else angle + math.pi
@@ -153,7 +153,7 @@ def _attach(
 
 def _rise(span: int) -> float:
     """Return the angle to the line at which an arrow would set out; longer ones are steeper."""
-    return 1.29 - 0.8 / abs(span) ** 1.3
+    return 1.29 - 0.8 / math.pow(abs(span), 1.3)
 
 
 def _spread(angles: list[float]) -> list[float]:
@@ -174,7 +174,7 @@ def _arrow(transition: Transition, place: int, span: int, out: float, back: floa
     away, towards = cmath.rect(1, out), cmath.rect(1, back)
     start, tip = place + RADIUS * away, place + span + (RADIUS + 0.01) * towards
     end = tip + _HEAD_LENGTH * towards
-    reach = 0.36 * abs(end - start) ** 0.9 if span else 0.34
+    reach = 0.36 * abs(end - start) ** 0.9 if span else 0.27
     curve = (start, start + (reach + _HEAD_LENGTH) * away, end + reach * towards, end)
     wing = 0.5j * _HEAD_WIDTH * towards
     return Arrow(*transition, curve, (tip, end + wing, end - wing))

@@ -13,6 +13,11 @@ from atlas.programs.structure import ACTION, LOSS
 FIELD_SHIFT, TARGET_SHIFT, MERGES, GROUPS_SHIFT = 3, 5, 1 << 8, 9
 
 
+def changed_cell(code: int) -> tuple[int, int, int]:
+    """Return the state that a mutation changes, which of its fields, and the new target."""
+    return code & 7, code >> FIELD_SHIFT & 3, code >> TARGET_SHIFT & 7
+
+
 def mutation_words(code: int) -> str:
     """Say what a mutation does.
 
@@ -21,7 +26,7 @@ def mutation_words(code: int) -> str:
     >>> mutation_words(2 | LOSS << FIELD_SHIFT | 1 << TARGET_SHIFT)
     "state 2's loss goes to 1"
     """
-    state, field, target = code & 7, code >> FIELD_SHIFT & 3, code >> TARGET_SHIFT & 7
+    state, field, target = changed_cell(code)
     change = f"{'loss' if field == LOSS else 'win'} goes to {target}"
     if field == ACTION:
         change = "action flips"

@@ -1,0 +1,120 @@
+"""The kinds of ``atlas plot`` that draw stored fits, matches and trajectories."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import atlas
+from atlas.cli.command import OptionSet, connect
+from atlas.cli.fit_tables import VIEW
+from atlas.cli.plots import kind
+from atlas.cli.reading import READING
+from atlas.errors import InputError
+from atlas.limits import check_count
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.axes import Axes
+
+    from atlas.psytrack.predictions import CrossValidation
+    from atlas.psytrack.result import Fit
+
+_ABOUT = "Its id, the start of that, or the name of a subject that has only one."
+Id = Annotated[str, typer.Argument(metavar="ID", help=_ABOUT)]
+_FOLDS: OptionSet = {name: VIEW[name] for name in ("folds", "seed")}
+_RUNNING: OptionSet = {"answer_column": READING["answer_column"], "smoothing": VIEW["smoothing"]}
+
+
+@kind({"level": VIEW["level"]})
+def weights(
+    id: Id,
+    weights: Annotated[
+        str | None, typer.Option(metavar="NAME,...", help="Only these weights.")
+    ] = None,
+    **options: Any,
+) -> "Axes":
+    """Draw a fit's weights, with credible bands and session lines."""
+    return atlas.plot.weights(_fit(id), weights, **options)
+
+
+@kind(_RUNNING, _FOLDS)
+def accuracy(id: Id, **options: Any) -> "Axes":
+    """Draw a fit's held-out accuracy beside the subject's."""
+    held_out = _held_out(id, options)
+    return atlas.plot.accuracy(held_out, options.pop("answer_column", "answer"), **options)
+
+
+@kind(_RUNNING, _FOLDS)
+def bias(id: Id, **options: Any) -> "Axes":
+    """Draw a fit's held-out bias beside the subject's."""
+    held_out = _held_out(id, options)
+    return atlas.plot.bias(held_out, options.pop("answer_column", None), **options)
+
+
+@kind(_FOLDS)
+def psychometric(
+    id: Id,
+    stimulus: Annotated[str, typer.Option(metavar="COLUMN", help="The curve's axis.")],
+    minus: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Subtract this from the stimulus.")
+    ] = None,
+    last: Annotated[int | None, typer.Option(help="Only so many trials, from the end.")] = None,
+    bins: Annotated[int, typer.Option(help="At most this many points.")] = 12,
+    **options: Any,
+) -> "Axes":
+    """Draw a subject's psychometric curve, with a fit's held-out predictions."""
+    import numpy as np
+
+    held_out = _held_out(id, options)
+    from_end = np.arange(len(held_out.trials))[::-1]
+    where = None if last is None else from_end < check_count("last", last, 1)
+    return atlas.plot.psychometric(held_out, stimulus, minus=minus, bins=bins, where=where)
+
+
+@kind(_FOLDS)
+def calibration(
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help=f"A fit, or several. {_ABOUT}")],
+    width: Annotated[float, typer.Option(help="Of a bin, in log odds.")] = 0.5,
+    **options: Any,
+) -> "Axes":
+    """Draw the choices against their held-out log odds."""
+    return atlas.plot.calibration(*(_held_out(id, dict(options)) for id in ids), width=width)
+
+
+@kind()
+def match(
+    id: Id,
+    top: Annotated[int | None, typer.Option(help="This many programs [usual: 10].")] = None,
+) -> "Axes":
+    """Draw a match: its best program, its rivals and the null models."""
+    with connect() as db:
+        return atlas.plot.match(db.load_match(_id(id, db.matches)), top=top)
+
+
+@kind()
+def trajectory(id: Id) -> "Axes":
+    """Draw a subject's path through the programs, session by session."""
+    with connect() as db:
+        return atlas.plot.trajectory(db.load_trajectory(_id(id, db.trajectories)))
+
+
+def _id(given: str, listing: "Callable[[], pl.DataFrame]") -> str:
+    """Return the id of a subject's only result, or else what was given."""
+    ids: list[str] = listing().filter(subject=given)["id"].to_list()
+    if len(ids) > 1:
+        raise InputError(f"{given!r} has {len(ids)} of these; give an id: {', '.join(ids[:8])}")
+    return ids[0] if ids else given
+
+
+def _fit(id: str) -> "Fit":
+    with connect() as db:
+        return db.load_fit(_id(id, db.fits))
+
+
+def _held_out(id: str, options: dict[str, Any]) -> "CrossValidation":
+    """Cross-validate a stored fit, taking the options for that out of ``options``."""
+    fit = _fit(id)
+    from atlas.plot.fits import held_out_of
+
+    return held_out_of(fit, **{name: options.pop(name) for name in _FOLDS if name in options})
