@@ -15,7 +15,7 @@ from atlas.backups.snapshot import take_snapshot
 from atlas.build import building
 from atlas.errors import AtlasError
 from atlas.progress import Progress
-from atlas.server import process
+from atlas.server import java, process
 from atlas.server.config import Ports
 from atlas.server.download import fetch_neo4j
 from atlas.server.home import USERNAME, Store
@@ -62,4 +62,4 @@ def _read_frozen(store: Store, neo4j: Path, ports: Ports) -> tuple[Contents, lis
             contents.atlas = store.settings.row()
             return contents, sorted(accounts)
     finally:
-        process.stop(store)
+        java.end(store, 0)  # it has nothing to save
