@@ -64,15 +64,15 @@ class Cohorts(Placements, Motifs):
         return self._masses("subjects_by_key_mutation", members, program=self._key(program))
 
     def subjects_ancestor(
-        self, *subjects: str, tree: str = "performance", **members: Unpack[Members]
+        self, *names: str, tree: str = "performance", **members: Unpack[Members]
     ) -> pl.DataFrame:
         """Return a row a subject, with the nearest ``ancestor`` that all their best programs share.
 
         ``steps`` counts up to it. Both are null if any of the subjects has no strategy or no place
-        in the tree, or if they lie under different roots. With no subjects, all are asked.
+        in the tree, or if they lie under different roots. With no names, all are asked.
         """
-        if subjects:
-            members["subjects"] = [*subjects, *listed(members.get("subjects") or [])]
+        if names:
+            members["subjects"] = [*names, *listed(members.get("subjects") or [])]
         tree, ids = self._tree(tree), self._members("Match", members)
         if len(ids) < 2:
             raise InputError(f"a common ancestor takes two matches or more, got {len(ids)}")

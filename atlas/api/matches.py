@@ -47,7 +47,8 @@ class Matches(Fits):
         """Return a match's `Match.table`, with what this atlas knows of each program.
 
         It adds ``rank, reward, network, behaviorally_bayesian, subgroup``, which are null for a
-        program that the atlas does not hold, the ``id``, and the ``task`` that they refer to.
+        program that the atlas does not hold and for a subject with no strategy, the ``id``, and
+        the ``task`` that they refer to.
         """
         return self._with_task(self._rows("match_programs", id=self._id("Match", id)))
 

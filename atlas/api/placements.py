@@ -72,9 +72,10 @@ class Placements(Matches):
         ``gained`` and ``lost`` list the key mutations crossed, each by the program that it makes:
         the change moved into, or out of, that program's descendants in the behaviour tree. They
         are null unless ``standing`` says that both ends are strategies in the network.
+        ``nearest`` is the network program nearest to the new one.
         """
-        ids = [self._id("Trajectory", id)]
-        return self._with_task(self._rows("trajectory_changes", trajectories=ids))
+        changes = self._rows("trajectory_changes", trajectories=[self._id("Trajectory", id)])
+        return self._with_task(self._with_nearest(changes, changes["name"]))
 
     def nearest_programs(
         self,
@@ -105,9 +106,12 @@ class Placements(Matches):
 
     def _path(self, ids: list[str]) -> pl.DataFrame:
         path = self._rows("trajectory_path", trajectories=ids)
-        nearest = self._nearest(path.filter("is_strategy")["name"]).drop("steps_to_network")
-        path = path.join(nearest, on="name", how="left", maintain_order="left")
+        path = self._with_nearest(path, path.filter("is_strategy")["name"])
         return path.with_columns(pl.when("is_strategy").then("nearest"))
+
+    def _with_nearest(self, table: pl.DataFrame, programs: pl.Series) -> pl.DataFrame:
+        nearest = self._nearest(programs).drop("steps_to_network")
+        return table.join(nearest, on="name", how="left", maintain_order="left")
 
     def _nearest(self, programs: pl.Series) -> pl.DataFrame:
         """Return the network program nearest to each of some programs."""

@@ -24,7 +24,7 @@ Value = TypeVar("Value")
 STORE_TYPES: dict[str, DataType] = {
     **dict.fromkeys(("id", "subject", "session", "model", "settings", "saved"), pl.String),
     **dict.fromkeys(("trials", "trial", "trial_in_session", "sessions", "fits"), pl.Int64),
-    **dict.fromkeys(("free_parameters", "compared"), pl.Int64),
+    **dict.fromkeys(("matches", "free_parameters", "compared"), pl.Int64),
     **dict.fromkeys(("log_evidence", "margin", "value"), pl.Float64),
     **dict.fromkeys(("converged", "stale"), pl.Boolean),
 }

@@ -32,7 +32,7 @@ class Subjects(Store):
     """Listing, loading, describing, renaming and deleting subjects."""
 
     def subjects(self) -> pl.DataFrame:
-        """Return a row a subject: ``subject, sessions, trials, fits``, then its metadata."""
+        """Return a row a subject: ``subject, sessions, trials, fits, matches``, then metadata."""
         rows = persistently(lambda: self._connection.table(cypher("subjects"), {})).values
         rows = sorted((row for row in rows if row[0]), key=lambda row: natural(str(row[0])))
         keys = sorted({key for *_, metadata in rows for key in metadata} - subjects.PROPERTIES)

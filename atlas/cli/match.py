@@ -1,7 +1,8 @@
 """The commands that match files of trials to programs."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
     from atlas.api.atlas import Atlas
     from atlas.trials import Trials
+
+Result = TypeVar("Result")
 
 MaxStates = Annotated[
     int | None,
@@ -101,7 +104,9 @@ def scores_of(
     )
 
 
-def for_each(work: Any, subjects: "list[Trials]", scheduler: str | None) -> list[Any]:
+def for_each(
+    work: "Callable[[Trials], Result]", subjects: "list[Trials]", scheduler: str | None
+) -> list[Result]:
     """Do the same work on each subject, here or on a cluster."""
     from atlas.executor import open_executor
     from atlas.psytrack.workers import run_all

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from atlas.matching.result import Match
 
 TOP = 10
+_IF_USED = ("stale", "mass_not_in_atlas")
+_PATH_DETAILS = ("size", "scored", "log_likelihood", "change_evidence", "is_strategy")
 
 
 class Table(StrEnum):
@@ -90,10 +92,13 @@ def conclude(found: "Match", db: "Atlas | None") -> None:
 
 def _place(row: dict[str, object]) -> str:
     if row["standing"] == "in network":
-        return f"The best earns {row['reward']:.4f} a trial, and is in the network."
+        return (
+            f"The best earns {row['reward']:.4f} a trial, and is in the network (mass outside "
+            f"{row['mass_outside']:.2f}; on Bayesian behaviour {row['mass_bayesian']:.2f})."
+        )
     where = (
         f"earns {row['reward']:.4f} a trial, and is outside the network (mass outside "
-        f"{row['mass_outside']:.2f})"
+        f"{row['mass_outside']:.2f}; on Bayesian behaviour {row['mass_bayesian']:.2f})"
         if row["standing"] == "outside network"
         else f"is not in this atlas (mass on such programs {row['mass_not_in_atlas']:.2f})"
     )
@@ -106,9 +111,11 @@ def say(text: str) -> None:
 
 
 def fitted_to_screen(table: "pl.DataFrame", context: typer.Context) -> "pl.DataFrame":
-    """Name the task once above a table for people; CSV and JSON have it in every row."""
+    """Narrow a table for people, and name its task once; CSV and JSON keep every column."""
     if "task" not in table.columns or context.params["format"] != Format.table:
         return table
     for task in table["task"].head(1):
         note(f"Rewards, the network, motifs and trees are those of the atlas's task: {task}.")
-    return table.drop("task", "id", strict=False)
+    unused = [name for name in _IF_USED if name in table and not table[name].cast(bool).any()]
+    details = _PATH_DETAILS if "is_strategy" in table else ()
+    return table.drop("task", "id", *unused, *details, strict=False)

@@ -61,7 +61,7 @@ def set_metadata(
 def rename(
     subject: Subject, name: Annotated[str, typer.Argument(metavar="NAME", help="Its new name.")]
 ) -> None:
-    """Rename a subject. Its fits get new ids, and still answer to the old ones."""
+    """Rename a subject. Its results get new ids, and still answer to the old ones."""
     with connect() as db:
         db.rename_subject(subject, name)
     note("The subject has been renamed.")

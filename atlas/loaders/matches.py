@@ -74,15 +74,15 @@ def read_found(layout: Layout, run: Run, subject: str, key: str) -> Any:
     """Return the match or trajectory of a locked subject."""
     node = run("store/read_found", subject=subject, id=key)[0]["properties"]
     try:
-        tables = {
+        values: Row = {
             table: pl.DataFrame({name: node[prefix + name] for name in columns})
             for table, (prefix, columns) in layout.tables.items()
         }
-        values = {name: node[name] for name in (*layout.scalars, *ORIGIN)}
+        values |= {name: node[name] for name in (*layout.scalars, *ORIGIN)}
         trials = trials_behind(run, subject, node)
     except (KeyError, pl.exceptions.ShapeError):
         raise ConflictError(
             f"{layout.kind.__name__.lower()} {key} has lost some of its values to an edit in "
             "Cypher; compute it again, and save it with --replace (in Python, replace=True)"
         ) from None
-    return layout.kind(subject=subject, trials=trials, **values, **tables)
+    return layout.kind(subject=subject, trials=trials, **values)

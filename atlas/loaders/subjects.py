@@ -92,7 +92,7 @@ def plan(run: Run, subject: str, sessions: Sequence[Session], replace: bool) -> 
         raise ConflictError(
             f"{subject!r} already has different trials in {counted(len(clashes), 'session')} "
             f"({listing(clashes, 4)}): pass --replace (in Python, replace=True), which makes the "
-            "fits of the old trials stale, or give the subject or the sessions other names"
+            "results of the old trials stale, or give the subject or the sessions other names"
         )
     if (cells := sum(one.cells for one in changed)) > MAX_TRIAL_CELLS:
         raise LimitError(

@@ -113,7 +113,7 @@ def match_cohort(
         Runs the matches: a process pool or a Dask client's executor, for example. By default,
         threads on the local cores.
     """
-    subjects = []
+    subjects: list[Trials] = []
     for table in trials if isinstance(trials, list | tuple) else [trials]:
         check_trials(table)
         subjects += map(table.subject, table.subjects)

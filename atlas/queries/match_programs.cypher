@@ -1,5 +1,6 @@
 // A match's candidates, most probable first, with what this atlas knows of each: nulls, for a
-// program that it does not hold. Unless the verdict is 'strategy', they are merely the least bad.
+// program that it does not hold. Unless the verdict is 'strategy', they are merely the least bad,
+// and have nulls too.
 // `id` is a match's, as `atlas matches` lists it; null takes every match.
 // :param {id: null}
 MATCH (found:Match)-[:OF]->(subject:Subject)
@@ -7,6 +8,7 @@ WHERE $id IS NULL OR found.id = $id
 WITH subject, properties(found) AS found
 UNWIND range(0, size(found.candidate_name) - 1) AS at
 OPTIONAL MATCH (program:Program {name: found.candidate_name[at]})
+WHERE found.verdict = 'strategy'
 WITH * ORDER BY subject.name, found.id, at
 RETURN subject.name AS subject, found.verdict AS verdict, found.candidate_name[at] AS name,
        found.candidate_size[at] AS size, found.candidate_log_likelihood[at] AS log_likelihood,

@@ -4,5 +4,6 @@ WITH subject, [(subject)-[:HAS_SESSION]->(session:Session) | coalesce(session.tr
 WHERE subject.name IS NOT NULL
 RETURN subject.name AS subject, size(lengths) AS sessions,
        reduce(total = 0, length IN lengths | total + length) AS trials,
-       COUNT { (:Fit)-[:OF]->(subject) } AS fits, properties(subject) AS metadata
+       COUNT { (:Fit)-[:OF]->(subject) } AS fits, COUNT { (:Match)-[:OF]->(subject) } AS matches,
+       properties(subject) AS metadata
 ORDER BY subject

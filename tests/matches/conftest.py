@@ -1,7 +1,7 @@
 import pytest
 
 import atlas
-from tests.matches.subjects import BEYOND, DEEP, FIVE, OUTSIDE, WSLG, clear
+from tests.matches.subjects import BEYOND, DEEP, FIVE, GROUPED, OUTSIDE, WSLG, clear
 from tests.matching.players import coin, play
 
 
@@ -16,7 +16,7 @@ def db(small):
 @pytest.fixture(scope="session")
 def found():
     """A match of each standing, by subject. The posterior of `vague` is spread widely."""
-    players = {"wslg": WSLG, "beyond": BEYOND, "deep": DEEP, "outside": OUTSIDE}
+    players = {"wslg": WSLG, "beyond": BEYOND, "deep": DEEP, "outside": OUTSIDE, "odd": GROUPED}
     subjects = [play(name, name, trials=800, subject=who) for who, name in players.items()]
     subjects += [
         play(DEEP, trials=150, lapse=0.25, seed=1, subject="vague"),

@@ -6,6 +6,7 @@ WSLG = "A10-B01"
 BEYOND = "A10-A20-B12"  # a key mutation of WSLG
 DEEP = "A10-A20-B02"  # a key mutation of BEYOND
 OUTSIDE = "A10-B20-B02"  # one mutation from DEEP, and outside the network
+GROUPED = "A10-A20-B01"  # distinguishable, and so in a subgroup
 FIVE = Program.parse("A10-A20-B34-A41-B02").name
 
 

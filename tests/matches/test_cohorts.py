@@ -90,7 +90,8 @@ def test_no_strategy_is_reported_as_such_in_every_table(cohort, found):
         assert row["verdict"] == verdict
         said = ("best", "posterior", "mass", "nearest", "reward", "mass_outside", "steps")
         assert {row.get(key) for key in said} == {None}
-    assert set(cohort.match_programs(found["biased"].id)["verdict"]) == {verdict}
+    programs = cohort.match_programs(found["biased"].id)
+    assert set(programs["verdict", "reward", "network"].rows()) == {(verdict, None, None)}
 
 
 def test_by_motif(cohort, found):
@@ -100,9 +101,9 @@ def test_by_motif(cohort, found):
 
 
 def test_by_subgroup(cohort, found):
-    number = cohort.subjects_by_subgroup(subjects="vague")["subgroup"][0]
+    number = cohort.subjects_by_subgroup(subjects="odd")["subgroup"].item()
     members = cohort.programs(subgroup=number)["name"]
-    assert mass_on(found["vague"], members) > 0
+    assert mass_on(found["odd"], members) > 0.9
     check_masses(cohort.subjects_by_subgroup(number), found, members)
 
 

@@ -42,6 +42,7 @@ def test_it_is_stored_once_however_many_save_it(db, found):
     with ThreadPoolExecutor(4) as threads:
         assert set(threads.map(db.save, [one] * 4)) == {db.save(one, replace=True)}
     assert stored_nodes(db) == {"Subject": 1, "Session": 1, "Match": 1}
+    assert db.subjects()["fits", "matches"].rows() == [(0, 1)]
     assert supported(db) == edges_of(one)
 
 

@@ -37,7 +37,8 @@ def test_crossings_keep_every_subject(db, walks):
     assert table[columns].row(0) == (None, 0, 0, 1)
     assert table[columns].row(3) == (DEEP, 1, 0.5, 0)
     assert db.key_crossings(subjects="learner")["key_mutation"].to_list() == [BEYOND, DEEP, DEEP]
-    assert db.trajectory_changes(walks["stray"].id)["name", "gained"].rows() == [(OUTSIDE, None)]
+    changes = db.trajectory_changes(walks["stray"].id)
+    assert changes["name", "gained", "nearest"].rows() == [(OUTSIDE, None, DEEP)]
     assert db.trajectories("biased")["with_strategy", "first", "last"].rows() == [(0, None, None)]
 
 

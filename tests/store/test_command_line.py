@@ -114,7 +114,7 @@ def test_subjects_are_added_described_renamed_exported_and_deleted(db, cli, tmp_
     cli("subjects", "add", write(tmp_path / "mice.csv", subject()))
     cli("subjects", "set", "m1", "cage=007", "dose=1.10", "age=12", "note==1+1")
     cli("subjects", "rename", "m1", AWKWARD)
-    assert db.subjects().row(0) == (AWKWARD, 2, 80, 0, 12, "007", "1.10", "=1+1")
+    assert db.subjects().row(0) == (AWKWARD, 2, 80, 0, 0, 12, "007", "1.10", "=1+1")
     (row,) = csv.DictReader(io.StringIO(cli("subjects", "--format", "csv")))
     assert (row["subject"], row["note"]) == (f"'{AWKWARD}", "'=1+1")
     cli("subjects", "export", AWKWARD, tmp_path / "out.parquet")

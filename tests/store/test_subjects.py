@@ -101,7 +101,7 @@ def test_a_conflict_in_one_subject_stores_none(db):
     for both in (atlas.Trials.from_frame(frame), [fitted(subject("m1")), fitted(subject("m2"))]):
         with pytest.raises(atlas.ConflictError):
             db.save(both)
-    assert db.subjects().rows() == [("m2", 2, 80, 0)]
+    assert db.subjects().rows() == [("m2", 2, 80, 0, 0)]
 
 
 def test_renaming_makes_nothing_stale_and_no_duplicate(db):
@@ -131,7 +131,7 @@ def test_metadata_is_listed_and_survives_saves(db):
     db.set_metadata("m1", {AWKWARD: AWKWARD}, age=12, born=born, cage="007")
     db.set_metadata("m1", cage=None)
     db.save(fitted(subject(seed=1)), replace=True)
-    counts = {"subject": "m1", "sessions": 2, "trials": 80, "fits": 1}
+    counts = {"subject": "m1", "sessions": 2, "trials": 80, "fits": 1, "matches": 0}
     assert db.subjects().to_dicts() == [{**counts, AWKWARD: AWKWARD, "age": 12, "born": born}]
     db.cypher("MATCH (s:Subject) SET s.trials = 'many'", write=True)
     assert db.subjects()["trials", "metadata.trials"].rows() == [(80, "many")]
@@ -145,7 +145,7 @@ def test_bad_metadata_changes_nothing(db, metadata):
     db.save(subject())
     with pytest.raises(atlas.InputError):
         db.set_metadata("m1", {"good": 1, **metadata})
-    assert db.subjects().rows() == [("m1", 2, 80, 0)]
+    assert db.subjects().rows() == [("m1", 2, 80, 0, 0)]
 
 
 def test_an_absent_subject_is_named(db):
