@@ -77,7 +77,7 @@ def test_the_whole_space_in_memory_that_ignores_the_trials():
 
 def test_fields_rebuild_a_match_in_any_row_order(trials):
     found = match(trials, max_states=3)
-    values = {field.name: getattr(found, field.name) for field in fields(found)}
+    values = {field.name: getattr(found, field.name) for field in fields(found) if field.compare}
     assert {type(value) for value in values.values()} == {str, int, float, pl.DataFrame}
     values["programs"] = pl.DataFrame(found.programs.reverse().to_dict(as_series=False))
     assert Match(**values) == found == pickle.loads(pickle.dumps(found))
@@ -131,7 +131,7 @@ def test_bad_options_are_named(trials, options):
 
 
 def test_bad_requests(trials):
-    with pytest.raises(LimitError, match="max_states is 5"):
+    with pytest.raises(LimitError, match="max_states is limited to 5"):
         match(trials, max_states=6)
     with pytest.raises(InputError, match="expected Trials"):
         match(trials.frame)
