@@ -46,6 +46,7 @@ RELATIONSHIPS: dict[str, tuple[list[str], list[str]]] = {
     "MUTATES_TO": (["mutation", "reversal"], ["similarity"]),
     "PERFORMANCE_PARENT": ([], []),
     "BEHAVIOR_PARENT": (["similarity", "key"], []),
+    "KEY_MUTATION": (["similarity"], []),
     "EXPRESSES": (["share"], []),
     "CONFUSED_WITH": (["probability"], []),
     "IN_SUBGROUP": ([], []),
