@@ -4,7 +4,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+import atlas
 from atlas.server.guide.style import GREEN, ORANGE, STYLE, VERMILION, YELLOW
+from tests.matching.players import play
 
 # Whatever a page, a query or the Browser's own splitting of statements might take for code.
 SUBJECT = """<img src=x onerror=alert(1)> Zoë's "m"; \\u0022 $limit // \\"""
@@ -94,23 +96,17 @@ def test_another_home_opens_on_the_program_asked_for(small_tab, small):
 
 
 def test_a_stored_subject_is_drawn_whatever_its_name(small_tab, small):
-    small.cypher(
-        "CREATE (found:Match {id: 'drawn'})-[:OF]->(:Subject {name: $name}) WITH found "
-        "MATCH (program:Program) WHERE program.rank IN [24, 30, 31, 32] "
-        "CREATE (found)-[:SUPPORTS {posterior: 1.0 / program.rank}]->(program)",
-        name=SUBJECT,
-        write=True,
-    )
+    trials = play("A10-B20-B02", trials=800, subject=SUBJECT)
     try:
+        small.save(atlas.match(trials, max_states=3))
         small_tab.turn_to(6)
-        picture = small_tab.draw(subject=SUBJECT)
+        picture = small_tab.draw(subject=SUBJECT, limit=1)
     finally:
-        small.cypher("MATCH (m:Match {id: 'drawn'})-->(s:Subject) DETACH DELETE m, s", write=True)
+        small.delete_subject(SUBJECT)
     (caption,) = picture.captions("Subject")
     assert caption.startswith("<img src=x")
     assert small_tab.page.locator("img[src=x]").count() == 0
-    expected = captions(small.programs(programs=[30, 31])) | captions(small.lineage(24))
-    assert picture.captions("Program") == expected
+    assert picture.captions("Program") == captions(small.lineage("A10-B20-B02"))
 
 
 def test_the_style_outlasts_a_reload_and_has_nothing_made_up(tab):

@@ -71,7 +71,12 @@
     // Have the login form ready for a paste.
     const box = document.querySelector('input[data-testid="password"]:not([placeholder])');
     if (box) {
-      box.placeholder = "Paste it here; `atlas password` prints it";
+      const user = document.querySelector('input[data-testid="username"]');
+      if (user?.value === "") {
+        user.focus();
+        document.execCommand("insertText", false, "neo4j"); // the form heeds only typed text
+      }
+      box.placeholder = "Paste from `atlas password`";
       box.focus();
     }
   }).observe(document.documentElement, { childList: true, subtree: true });

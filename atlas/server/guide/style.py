@@ -52,6 +52,7 @@ STYLE: dict[str, Rule] = {
     "node.Subject": _node(BLACK, WHITE, "{name}", 110, 18),
     "node.Session": _node(WHITE, BLACK, "session", 64),
     "node.Match": _node(WHITE, BLACK, "match", 64),
+    "node.Trajectory": _node(WHITE, BLACK, "trajectory", 90),
     "node.Fit": _node(WHITE, BLACK, "fit", 64),
     "node.Weight": _node(WHITE, BLACK, "{name}", 90, 11),
     "node.Tree": _node(WHITE, BLACK, "{name}", 90),
