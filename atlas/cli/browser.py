@@ -52,7 +52,7 @@ def _copied(password: str) -> bool:
 
     copy, _ = pyperclip.determine_clipboard()
     # Klipper takes the text as an argument, which other users can read; Qt drops it when we exit.
-    if not copy or copy.__name__ in ("copy_klipper", "copy_qt"):
+    if getattr(copy, "__name__", "") in ("copy_klipper", "copy_qt"):
         return False
     try:
         copy(password)
