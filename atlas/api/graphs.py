@@ -135,10 +135,11 @@ class Graphs(Programs, Lineages):
         return pl.concat(batch.sort("source", "target") for batch in batches)
 
     def _steps(self, links: pl.DataFrame) -> pl.DataFrame:
-        """Add ``code``, ``reversal``, ``similarity`` and ``key`` to a tree's links."""
+        """Add ``code``, ``reversal``, ``similarity`` and ``key_mutation`` to links."""
         ends = {"sources": links["source"], "targets": links["target"]}
         steps = pl.concat(self._in_batches("steps", ends, lambda rows: frame_of(rows, _TYPES)))
-        steps = steps.unique("target").with_columns(key=pl.col("similarity") < 10)
+        # Not plain `key`, as elsewhere: networkx cannot read an edge's attribute of that name.
+        steps = steps.unique("target").with_columns(key_mutation=pl.col("similarity") < 10)
         return links.join(steps, on="target", how="left", maintain_order="left")
 
     def _with_details(self, programs: pl.DataFrame) -> pl.DataFrame:

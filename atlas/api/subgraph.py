@@ -23,7 +23,7 @@ class Subgraph:
     edges
         ``source`` and ``target`` by name, the ``mutation`` that leads from one to the other, and
         inside the network their ``similarity``. A tree's links go from parent to child, and say
-        whether they are ``key``; other edges go from the lower rank to the higher.
+        whether each is a ``key_mutation``; other edges go from the lower rank to the higher.
     directed
         Whether this is a tree. Mutations can be undone, so the graph of them has no direction.
     """

@@ -30,7 +30,7 @@ def program(program: Program | str, *, ax: Axes | None = None) -> Axes:
     drawn = as_program(program)
     diagram = diagram_of(drawn.states)
     extent = diagram.high - diagram.low
-    inches = max(0.5, min(1.1, 12 / extent.real))
+    inches = max(0.56, min(1.1, 12 / extent.real))
     ax = axes(ax, max(extent.real * inches + 0.2, 3.6), extent.imag * inches + 0.9)
     unit = frame(ax, diagram.low, diagram.high)
     draw(ax, drawn.states, diagram, unit)

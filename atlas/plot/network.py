@@ -10,17 +10,16 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from atlas.api.selection import Selection
-from atlas.errors import LimitError, NotFoundError
+from atlas.errors import NotFoundError
 from atlas.limits import check_count
 from atlas.plot.canvas import Look, axes, key, legend
-from atlas.plot.coloring import Floats, classes, dots
+from atlas.plot.coloring import classes, dots
 from atlas.plot.colors import GREY, INK, subgroup_style
 
 if TYPE_CHECKING:
     from atlas.api.atlas import Atlas
 
-MAX_CONFUSED = 5000
-_MOST_PIXELS = 1200
+MOST_CONFUSED = 1000
 MAX_TOP = 30
 
 
@@ -65,7 +64,8 @@ def confusion(db: "Atlas", *, ax: Axes | None = None, **selection: Unpack[Select
     """Draw the confusion matrix, ordered by subgroup and then rank (the inset of Fig. 3E).
 
     It shows the programs of the subgroups or, given a selection, those of it in the network. As
-    in the paper, the colours saturate one standard deviation above the mean.
+    in the paper, the colours saturate one standard deviation above the mean. Of more than
+    1,000 programs, which is about the pixels that there are, it takes every n-th, and says so.
     """
     from atlas.behavior.confusion import confusion_matrix
     from atlas.behavior.ensemble import ensemble_of
@@ -80,17 +80,14 @@ def confusion(db: "Atlas", *, ax: Axes | None = None, **selection: Unpack[Select
     programs = network.with_row_index().filter(shown).sort("subgroup", "rank", nulls_last=True)
     if programs.is_empty():
         raise NotFoundError("the selection holds no program of the network")
-    if len(programs) > MAX_CONFUSED:
-        raise LimitError(
-            f"a confusion plot is limited to {MAX_CONFUSED:,} programs, got {len(programs):,}; "
-            "select fewer, as with --subgroup or --size"
-        )
+    total = len(programs)
+    programs = programs.gather_every(-(-total // MOST_CONFUSED))
     ensemble = ensemble_of(db.task, codes_of(network["name"]))
     matrix = confusion_matrix(ensemble, programs["index"].to_numpy())
 
     ax, count = axes(ax, 7, 6), len(programs)
     top = min(matrix.mean() + matrix.std(), matrix.max())
-    image = ax.imshow(_shrunk(matrix), cmap="Greys", vmin=0, vmax=top, extent=(0, count, count, 0))
+    image = ax.imshow(matrix, cmap="Greys", vmin=0, vmax=top, extent=(0, count, count, 0))
     ax.figure.colorbar(image, ax=ax, extend="max", shrink=0.7, label="probability of confusion")
     first, middles, labels = 0, [], []
     for number, size in programs.group_by("subgroup", maintain_order=True).len().rows():
@@ -111,7 +108,8 @@ def confusion(db: "Atlas", *, ax: Axes | None = None, **selection: Unpack[Select
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     ax.set(xlabel="the program that plays, by subgroup", ylabel="the program guessed, by subgroup")
-    ax.set_title(f"Confusion in ten trials, among {count:,} program{'s' * (count > 1)}")
+    part = f"{count:,} of " * (count < total)
+    ax.set_title(f"Confusion in ten trials, among {part}{total:,} program{'s' * (total > 1)}")
     return ax
 
 
@@ -161,15 +159,6 @@ def motifs(db: "Atlas", *, top: int = 5, ax: Axes | None = None) -> Axes:
     ax.set(ylabel="subgroup (programs)", title="Each subgroup's commonest motifs")
     ax.set_xlabel("W win-stay, w win-go, L lose-stay, l lose-go")
     return ax
-
-
-def _shrunk(matrix: Floats) -> Floats:
-    """Average blocks of a matrix that has more rows than a plot has pixels."""
-    if len(matrix) <= _MOST_PIXELS:
-        return matrix
-    edges = np.linspace(0, len(matrix), _MOST_PIXELS + 1).round().astype(np.int64)
-    sums = np.add.reduceat(np.add.reduceat(matrix, edges[:-1], axis=1), edges[:-1], axis=0)
-    return np.asarray(sums / np.outer(np.diff(edges), np.diff(edges)))
 
 
 def _require_subgroups(db: "Atlas", advice: str = "") -> pl.DataFrame:

@@ -1,7 +1,5 @@
 """A sweep: one number for each task."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
@@ -12,9 +10,7 @@ from numpy.typing import NDArray
 from atlas.errors import InputError
 from atlas.plot.canvas import axes
 from atlas.plot.colors import SCALE
-
-if TYPE_CHECKING:
-    from atlas.sweep.survey import Sweep
+from atlas.sweep.survey import Sweep
 
 VALUES = {
     "good": "good programs",
@@ -27,7 +23,7 @@ VALUES = {
 _MOST_MAPS, _MOST_CELLS_A_SIDE = 12, 150
 
 
-def sweep(result: "Sweep", value: str = "good", *, ax: Axes | None = None) -> Axes:
+def sweep(result: Sweep, value: str = "good", *, ax: Axes | None = None) -> Axes:
     """Draw a map of p_low against p_high for each hazard, coloured by a column of the tasks.
 
     Tasks that make no such maps, such as one pair of ports at many hazards, are drawn as points
@@ -38,6 +34,8 @@ def sweep(result: "Sweep", value: str = "good", *, ax: Axes | None = None) -> Ax
     value
         ``good``, ``gap``, ``relative_gap``, ``best_reward``, ``wslg_reward`` or ``ideal_reward``.
     """
+    if not isinstance(result, Sweep):
+        raise InputError(f"expected the result of a sweep, got {type(result).__name__}")
     if value not in VALUES:
         raise InputError(f"value must be one of {', '.join(VALUES)}, got {value!r}")
     tasks = result.tasks
