@@ -8,7 +8,7 @@ from atlas.api.fits import Fits
 from atlas.api.frames import COLUMN_TYPES, DataType, frame_of
 from atlas.api.store import STORE_TYPES, persistently
 from atlas.loaders.matches import MATCH, TRAJECTORY, read_found, write_found
-from atlas.loaders.subjects import Run, Writer, existing
+from atlas.loaders.subjects import Writer, existing
 from atlas.matching.result import Match, Trajectory
 from atlas.queries import cypher
 from atlas.trials.trials import subject_name
@@ -77,18 +77,6 @@ class Matches(Fits):
     def delete_trajectory(self, id: str, *, force: bool = False) -> None:
         """Delete a trajectory, as `delete_match` does a match."""
         self._delete_result("Trajectory", id, force)
-
-    def link_matches(self) -> int:
-        """Draw any ``SUPPORTS`` and ``VISITS`` edges that are missing; return how many there are.
-
-        After a rebuild into a larger atlas, this joins results to the programs that are new. Only
-        the Browser and your own Cypher need it: the atlas's questions go by name.
-        """
-
-        def link(run: Run) -> int:
-            return sum(run(f"store/link_{noun}")[0]["edges"] for noun in ("match", "trajectory"))
-
-        return self._atomically(link)
 
     def _writer(self, item: object) -> Writer | None:
         if isinstance(item, Match | Trajectory):

@@ -53,6 +53,13 @@ RELATIONSHIPS: dict[str, tuple[list[str], list[str]]] = {
     "PREVALENT_IN": (["prevalence"], []),
 }
 
+# These repeat, for the programs that an atlas has, what a stored result holds in its own lists.
+# For each type: the label of the result, and the relationship's properties.
+ECHOES = {
+    "SUPPORTS": ("Match", {"log_likelihood", "lapse", "posterior"}),
+    "VISITS": ("Trajectory", {"sessions"}),
+}
+
 SCHEMA_PREFIX = "atlas_"
 
 

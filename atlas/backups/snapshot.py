@@ -4,7 +4,7 @@ from itertools import count, permutations
 from typing import Any, NamedTuple
 
 from atlas.backups.contents import OWN, Contents, Node, Properties, Ref, Relationship, Schema
-from atlas.backups.derived import RELATIONSHIPS, SCHEMA_PREFIX, kind_of
+from atlas.backups.derived import ECHOES, RELATIONSHIPS, SCHEMA_PREFIX, kind_of
 from atlas.backups.values import encode
 from atlas.errors import ConflictError
 from atlas.queries.runner import Runner
@@ -40,9 +40,11 @@ def take_snapshot(runner: Runner) -> Snapshot:
             break
     else:
         raise ConflictError("the graph kept changing while it was read; try again when it is quiet")
-    for link in links:
-        ends = refs[link["start"]], refs[link["end"]]
-        contents.relationships.append(_relationship(link["type"], *ends, link["properties"]))
+    nodes = {node.ref: node for node in contents.nodes}
+    for row in links:
+        link = _relationship(row["type"], refs[row["start"]], refs[row["end"]], row["properties"])
+        if not _is_echo(link, nodes.get(link.start)):
+            contents.relationships.append(link)
     schema = runner.read("backup/constraints") + runner.read("backup/indexes")
     contents.schema = [Schema(**row) for row in schema if not row["name"].startswith(SCHEMA_PREFIX)]
     for row in runner.read("atlas"):
@@ -81,6 +83,12 @@ def _relationship(name: str, start: Ref, end: Ref, properties: dict[str, Any]) -
     ours = always + sometimes if derived else []
     theirs = {key: value for key, value in properties.items() if key not in ours}
     return Relationship(name, start, end, _encoded(theirs), derived)
+
+
+def _is_echo(link: Relationship, start: Node | None) -> bool:
+    label, keys = ECHOES.get(link.type, (None, None))
+    stored = start is not None and label in start.labels and "data_digest" in start.properties
+    return stored and link.end[0] == "Program" and link.properties.keys() == keys
 
 
 def _encoded(properties: dict[str, Any]) -> Properties:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from atlas.backups.contents import Contents, Node, Properties, Ref, Relationship
-from atlas.backups.derived import RELATIONSHIPS
+from atlas.backups.derived import ECHOES, RELATIONSHIPS
 from atlas.backups.units import Unit
 from atlas.backups.values import decode
 from atlas.queries.runner import Row, Runner
@@ -25,6 +25,8 @@ def write_back(
             _create(write, batch, ids)
             if batch is batches[-1]:
                 _annotate(write, annotations, ids)
+    for label, _ in ECHOES.values():
+        runner.write(f"store/link_{label.lower()}")
 
 
 def _batches(units: list[Unit]) -> Iterator[Unit]:

@@ -68,13 +68,6 @@ def delete(id: Id, force: Force = False) -> None:
     note("The match has been deleted.")
 
 
-@command(group=MATCHES)
-def link() -> None:
-    """Draw edges from matches and trajectories to programs that a rebuild has added."""
-    with connect() as db:
-        note(f"Matches and trajectories have {db.link_matches():,} edges to programs.")
-
-
 def _table_of(key: str, table: Table, top: int | None, every: bool) -> "pl.DataFrame":
     with connect() as db:
         found = db.load_match(key)

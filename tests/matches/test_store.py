@@ -1,4 +1,3 @@
-import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -128,20 +127,18 @@ def test_a_backup_from_a_larger_atlas_comes_back_whole(db, found, tmp_path):
     db.save(five)
     db.backup(file)
     db.delete_subject("five")
-    lines = file.read_text(encoding="utf-8").splitlines()
-    at = next(at for at, line in enumerate(lines) if '"SUPPORTS"' in line)
-    lines[at] = json.dumps({**json.loads(lines[at]), "end": ["Program", FIVE]})
-    file.write_text("\n".join(lines) + "\n", encoding="utf-8")
-    db.restore(file, consent=True)
+    assert "SUPPORTS" not in file.read_text(encoding="utf-8")
+    db.restore(file)
     assert db.load_match(five.id) == five
 
 
-def test_questions_need_no_edges_and_linking_draws_them(db, found, walks):
+def test_questions_need_no_edges_and_a_restore_draws_them(db, found, walks, tmp_path):
     db.save([found["vague"], walks["learner"]])
     questions = (db.placements, db.subjects_by_motif, db.subjects_by_lineage, db.key_crossings)
     before = [ask() for ask in questions]
-    # As after a rebuild from a smaller atlas.
     db.cypher("MATCH ()-[link:SUPPORTS|VISITS]->() DELETE link", write=True)
     assert all(ask().equals(table) for ask, table in zip(questions, before, strict=True))
-    assert db.link_matches() == db.link_matches() == len(found["vague"].programs) + 3
+    db.backup(tmp_path / "backup.jsonl")
+    db.restore(tmp_path / "backup.jsonl")
+    assert db.cypher("MATCH ()-[link:VISITS]->() RETURN count(link)").item() == 3
     assert supported(db) == edges_of(found["vague"])
