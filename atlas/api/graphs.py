@@ -23,11 +23,11 @@ _KEYS = "name rank size reward wiring_length distinguishability bayesian_disting
 _TAKEN = {"id", "label", "labels", "motifs", "parent", "depth", "selected"}
 _TYPES: dict[str, DataType] = {
     **dict.fromkeys(("source", "target", "code", "reversal", "rank", "similarity"), pl.Int64),
-    **dict.fromkeys(("targets", "codes", "similarities"), pl.List(pl.Int64)),
-    **dict.fromkeys(("motifs", "labels"), pl.List(pl.String)),
+    "motifs": pl.String,
+    "labels": pl.List(pl.String),
 }
 # A batch's rows are Python objects for a moment, and a small program has thousands of edges.
-_BATCH, _EDGE_BATCH, _THREADS = 10_000, 1_000, 3
+_BATCH, _EDGE_BATCH, _THREADS = 10_000, 500, 3
 
 
 class Graphs(Programs, Lineages):
@@ -122,17 +122,12 @@ class Graphs(Programs, Lineages):
 
     def _mutations(self, ranks: pl.Series) -> pl.DataFrame:
         def flatten(rows: Rows) -> pl.DataFrame:
-            lists = frame_of(rows, _TYPES).filter(pl.col("targets").list.len() > 0)
-            flat = lists.explode("targets", "codes", "similarities")
-            return flat.filter(_among("targets", ranks)).select(
-                source="rank",
-                target="targets",
-                code=pl.col("codes").replace(-1, None),
-                similarity=pl.col("similarities").replace(-1, None),
-            )
+            lists = dict(zip(rows.columns, rows.values[0], strict=True))
+            flat = pl.DataFrame(lists, dict.fromkeys(lists, pl.Int64))
+            kept = flat.filter(_among("target", ranks)).sort("source", "target")
+            return kept.with_columns(pl.col("code", "similarity").replace(-1, None))
 
-        batches = self._in_batches("mutations", {"ranks": ranks}, flatten, _EDGE_BATCH)
-        return pl.concat(batch.sort("source", "target") for batch in batches)
+        return pl.concat(self._in_batches("mutations", {"ranks": ranks}, flatten, _EDGE_BATCH))
 
     def _steps(self, links: pl.DataFrame) -> pl.DataFrame:
         """Add ``code``, ``reversal``, ``similarity`` and ``key_mutation`` to links."""
@@ -153,8 +148,10 @@ class Graphs(Programs, Lineages):
 
         ours: dict[str, Any] = {"labels": _LABELS.split(), "keys": _KEYS.split()}
         details = pl.concat(self._in_batches("details", {"ranks": programs["rank"]}, split, **ours))
-        details = details.with_columns(pl.col("motifs", "labels").list.sort())
-        if not details["labels"].list.len().sum():
+        details = details.with_columns(
+            pl.col("motifs").str.extract_all(r"\S+").list.sort(), pl.col("labels").list.sort()
+        )
+        if details["labels"].is_null().all():
             details = details.drop("labels")
         programs = programs.join(details, on="rank", how="left", maintain_order="left")
         for name, values in sorted(own.items()):

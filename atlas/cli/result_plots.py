@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import atlas
-from atlas.cli.command import OptionSet, connect
+from atlas.cli.command import OptionSet, connect, note
 from atlas.cli.fit_tables import VIEW
 from atlas.cli.plots import kind
 from atlas.cli.reading import READING
 from atlas.errors import InputError
-from atlas.limits import check_count
+from atlas.limits import check_count, check_number
 
 if TYPE_CHECKING:
     import polars as pl
@@ -59,6 +59,10 @@ def psychometric(
     minus: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Subtract this from the stimulus.")
     ] = None,
+    hold: Annotated[
+        tuple[str, float] | None,
+        typer.Option(metavar="COLUMN VALUE", help="Only trials at the column's nearest value."),
+    ] = None,
     last: Annotated[int | None, typer.Option(help="Only so many trials, from the end.")] = None,
     bins: Annotated[int, typer.Option(help="At most this many points.")] = 12,
     **options: Any,
@@ -66,9 +70,17 @@ def psychometric(
     """Draw a subject's psychometric curve, with a fit's held-out predictions."""
     import numpy as np
 
+    from atlas.psytrack.design import design_matrix
+
     held_out = _held_out(id, options)
-    from_end = np.arange(len(held_out.trials))[::-1]
-    where = None if last is None else from_end < check_count("last", last, 1)
+    where = np.ones(len(held_out.trials), bool)
+    if last is not None:
+        where[: -check_count("last", last, 1)] = False
+    if hold is not None:
+        values = design_matrix(held_out.trials, [hold[0]])[:, 0]
+        nearest = values[where][np.abs(values[where] - check_number("hold", hold[1])).argmin()]
+        where &= values == nearest
+        note(f"{hold[0]} is held at {nearest:g}, on {where.sum():,} trials.")
     return atlas.plot.psychometric(held_out, stimulus, minus=minus, bins=bins, where=where)
 
 

@@ -1,12 +1,14 @@
 """A program's state diagram (the paper's Fig. 1H)."""
 
 from collections.abc import Collection
+from numbers import Integral
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle, PathPatch, Polygon
 from matplotlib.path import Path
 
+from atlas.errors import InputError
 from atlas.plot.canvas import Look, axes, key, legend, points
 from atlas.plot.colors import INK, VERMILION
 from atlas.programs.diagram import FILLS, LETTERING, RADIUS, Diagram, States, diagram_of
@@ -27,6 +29,8 @@ def program(program: Program | str, *, ax: Axes | None = None) -> Axes:
     >>> program("B10-A01", ax=Figure().add_subplot()).get_title()
     'A10-B01'
     """
+    if isinstance(program, Integral):
+        raise InputError(f"a rank needs an atlas: pass db.program({program}), or a name")
     drawn = as_program(program)
     diagram = diagram_of(drawn.states)
     extent = diagram.high - diagram.low

@@ -19,7 +19,7 @@ _DIAGRAM_ROWS = 5.5
 
 
 def match(result: Match, *, top: int | None = None, ax: Axes | None = None) -> Axes:
-    """Draw the best program, and how far the leading programs and the null models beat a coin.
+    """Draw how far the leading programs and the null models beat a coin, and any strategy found.
 
     Parameters
     ----------
@@ -39,9 +39,10 @@ def match(result: Match, *, top: int | None = None, ax: Axes | None = None) -> A
         "no strategy": (nulls, GREY),
     }
     rows = len(leading) + len(sized) + len(nulls)
-    ax = axes(ax, 9, 1.3 + 0.26 * (rows + _DIAGRAM_ROWS))
+    above = _DIAGRAM_ROWS * result.is_strategy  # a diagram would suggest a finding
+    ax = axes(ax, 9, 1.3 + 0.26 * (rows + above))
     names: list[str] = []
-    keys = diagram_keys("action A", "action B")
+    keys = diagram_keys("action A", "action B") if result.is_strategy else []
     for label, (table, color) in groups.items():
         if table.is_empty():
             continue
@@ -59,24 +60,26 @@ def match(result: Match, *, top: int | None = None, ax: Axes | None = None) -> A
         keys.append(Patch(color=color, label=label))
     ax.set_yticks(range(rows), names, fontsize="small")
     left, right = ax.get_xlim()
-    ax.set(xlim=(left, right + 0.4 * (right - left)), ylim=(rows - 0.4, -0.6 - _DIAGRAM_ROWS))
-    ax.axvline(0, 0, rows / (rows + _DIAGRAM_ROWS), color=INK, linewidth=0.8)
+    ax.set(xlim=(left, right + 0.4 * (right - left)), ylim=(rows - 0.4, -0.6 - above))
+    ax.axvline(0, 0, rows / (rows + above), color=INK, linewidth=0.8)
     ax.spines["left"].set_visible(False)
     ax.tick_params(axis="y", length=0)
     ax.set_xlabel(f"log-likelihood over a fair coin, nats a trial ({result.scored:,} trials)")
     ax.set_title("\n".join(map(plain, textwrap.wrap(result.conclusion, 70))), fontsize="medium")
 
-    share = (_DIAGRAM_ROWS - 0.3) / (rows + _DIAGRAM_ROWS)
-    inset, states = ax.inset_axes((0, 1 - share, 1, share)), Program.parse(result.best).states
-    diagram = diagram_of(states)
-    corners = (
-        (diagram.low, -1),
-        (diagram.high, 1),
-    )  # a flat diagram is not blown up to fill the room
-    low, high = (complex(at.real, side * max(0.9, abs(at.imag))) for at, side in corners)
-    draw(inset, states, diagram, frame(inset, low, high))
+    if result.is_strategy:
+        _inset(ax, Program.parse(result.best), (above - 0.3) / (rows + above))
     legend(ax, keys)
     return ax
+
+
+def _inset(ax: Axes, program: Program, share: float) -> None:
+    """Draw a program across the top share of the axes."""
+    inset, diagram = ax.inset_axes((0, 1 - share, 1, share)), diagram_of(program.states)
+    # A flat diagram is not blown up to fill the room.
+    low = complex(diagram.low.real, min(diagram.low.imag, -0.9))
+    high = complex(diagram.high.real, max(diagram.high.imag, 0.9))
+    draw(inset, program.states, diagram, frame(inset, low, high))
 
 
 def trajectory(result: Trajectory, *, ax: Axes | None = None) -> Axes:

@@ -84,7 +84,7 @@ def stored(small, trials):
         ("weights FIT --weights tone --level 0.9", "90% credible"),
         ("accuracy FIT --folds 2 --smoothing 10", "accuracy"),
         ("bias FIT --folds 2", "bias (choice − correct side)"),
-        ("psychometric FIT --stimulus tone --last 300 --folds 2", "tone"),
+        ("psychometric FIT --stimulus tone --hold _drone 1.2 --last 300 --folds 2", "tone"),
         ("calibration FIT OTHER --folds 2", "bias, tone"),
         ("match SUBJECT", "A10-A20-B12"),
         ("trajectory SUBJECT", "A10-A20-B12"),

@@ -81,6 +81,13 @@ def test_a_match_sets_programs_beside_the_null_models(trials, tmp_path):
     assert AWKWARD in " ".join(svg_texts(atlas.plot.save(ax, tmp_path / "match.svg")))
 
 
+def test_a_coin_gets_no_diagram():
+    choices, rewards = np.random.default_rng(0).integers(2, size=(2, 400))
+    ax = atlas.plot.match(matching.match(atlas.Trials.from_arrays(choices, rewards), max_states=3))
+    assert ax.get_title().startswith("No program explains")
+    assert not ax.child_axes
+
+
 def test_a_trajectory_shows_where_the_program_changes():
     names = ["A10-B01", "A10-A20-B12"]
     days = [atlas.Program.parse(name).simulate(300, lapse=0.1) for name in names]
