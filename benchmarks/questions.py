@@ -4,7 +4,7 @@ python -m benchmarks.questions [--seed 0] [--only WORD]
 
 Programs are drawn at random, so a new seed gives inputs that nothing was tuned to. `first` is the
 first call from Python, in which the server plans the query; `warm` is the median of later calls
-on other programs; `command` is the whole command with CSV output, the best of two.
+on other programs; `command` is the whole command, with CSV output.
 """
 
 import argparse
@@ -100,7 +100,7 @@ def main():
                 if command:
                     repeats = 2 if call(question) > 0.1 else 30
                     times.append(statistics.median(call(question) for _ in range(repeats)))
-                    times.append(min(run(command) for _ in range(2)))
+                    times.append(run(command))
                 print(f"{question:50}", *(f"{1000 * one:8.1f}" for one in times), flush=True)
         if "benchmark" in db.trees()["tree"]:
             db.drop_tree("benchmark")

@@ -3,6 +3,7 @@
 import datetime
 import json
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 import polars as pl
@@ -44,7 +45,8 @@ class _MixedError(Exception):
 
 def frame_of(rows: Rows, types: dict[str, DataType] = COLUMN_TYPES) -> pl.DataFrame:
     """Return rows as a frame. Nodes and maps become structs; a column of mixed types, JSON text."""
-    columns = zip(*rows.values, strict=True) if rows.values else [()] * len(rows.columns)
+    # Not zip(*rows), whose iterator for each row keeps the garbage collector busy.
+    columns = (list(map(itemgetter(at), rows.values)) for at in range(len(rows.columns)))
     return pl.DataFrame(
         [
             pl.Series(name, values, types[name]) if name in types else _series(name, values)

@@ -4,7 +4,7 @@ from typing import Unpack
 
 import polars as pl
 
-from atlas.api.selection import ProgramLike, Selection
+from atlas.api.selection import ProgramLike, Selection, program_key
 from atlas.api.trees import Trees
 from atlas.errors import NotFoundError
 from atlas.limits import check_count
@@ -30,7 +30,10 @@ class Lineages(Trees):
             A10-B00     1  0.263913      1  state 1's win goes to 0
         """
         tree = self._tree(tree)
-        return self._select("lineage", selection, program=self._member(program, tree), tree=tree)
+        line = self._select("lineage", selection, program=program_key(program), tree=tree)
+        if len(line) < 2:  # otherwise it is plainly in the tree, and a round trip is saved
+            self._member(program, tree)
+        return line
 
     def descendants(
         self,

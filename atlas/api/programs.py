@@ -1,5 +1,6 @@
 """Listing programs."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Unpack, cast
 
 import polars as pl
@@ -7,6 +8,8 @@ import polars as pl
 from atlas.api.base import Base
 from atlas.api.selection import ProgramLike, Selection, program_key
 from atlas.programs.program import Program
+
+_PART = 20_000
 
 
 class Programs(Base):
@@ -30,6 +33,8 @@ class Programs(Base):
         inside = where.keys() & {"distinguishable", "behaviorally_bayesian", "subgroup"}
         if inside or where.get("network") or where.get("connector"):
             return self._select("network_programs", selection)
+        if where.get("structurally_bayesian"):
+            return self._select("bayesian_programs", selection)
         if where.get("good"):
             return self._select("good_programs", selection)
         if where.get("motif") and max(where.get("size") or [5]) >= 5:
@@ -39,7 +44,17 @@ class Programs(Base):
         counts = self._atlas["programs_by_size"]
         sizes = where.get("size") or [0, len(counts)]
         first, stop = sum(counts[: min(sizes)]), sum(counts[: max(sizes) + 1])
-        return self._select("ranked_programs", selection, first=first, last=stop - 1)
+        step = stop if "limit" in where else _PART
+
+        def part(start: int) -> pl.DataFrame:
+            last = min(start + step, stop) - 1
+            return self._select("ranked_programs", selection, first=start, last=last)
+
+        # The server runs a query on one core, and can read one part while we decode another.
+        with ThreadPoolExecutor(3) as pool:
+            return pl.concat(
+                pool.map(part, range(first, stop, max(step, 1)) or [first]), rechunk=True
+            )
 
     def show(self, program: ProgramLike) -> pl.DataFrame:
         """Return one row: a program's attributes, its parent, its neighbours and its states."""

@@ -12,7 +12,7 @@ from atlas.task import Task
 if TYPE_CHECKING:
     from atlas.sweep.survey import Sweep
 
-_BATCH = 20_000
+_BATCH = 5000
 
 
 class Sweeps(Base):
@@ -49,8 +49,7 @@ class Sweeps(Base):
         codes = codes_of(self._connection.read("rewards")[0]["names"])
         result = sweep_codes(codes, tasks, executor=executor, progress=progress)
         if store:
-            with self._connection.transaction() as write:
-                for batch in result.programs.drop("size").iter_slices(_BATCH):
-                    write("build/sweep", **batch.to_dict(as_series=False))
-                write("build/swept", **result.tasks[:, :3].to_dict(as_series=False))
+            for batch in result.programs.drop("size").iter_slices(_BATCH):
+                self._connection.write("build/sweep", **batch.to_dict(as_series=False))
+            self._connection.write("build/swept", **result.tasks[:, :3].to_dict(as_series=False))
         return result

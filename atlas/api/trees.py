@@ -1,5 +1,7 @@
 """Tree embeddings."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Unpack
 
 import polars as pl
@@ -44,24 +46,24 @@ class Trees(Base):
         if not isinstance(name, str) or not name.strip() or _spelt(name) in BUILT_IN:
             raise InputError(f"an embedding needs a name other than {' and '.join(BUILT_IN)}")
         values = self._attribute(by, seed)
-        with self._connection.transaction() as write:
-            write("build/lock")
-            if name in {row["tree"] for row in write("trees")}:
-                if not replace:
-                    raise ConflictError(
-                        f"there is already a tree called {name!r}: choose another name, "
-                        "or pass --replace (in Python, replace=True)"
-                    )
-                write("drop_tree", tree=name)
-            low_first = by == "wiring_length" if low_first is None else bool(low_first)
-            write("embed", tree=name, low_first=low_first, **values)
+        low_first = by == "wiring_length" if low_first is None else bool(low_first)
+        with self._alone():
+            if self._connection.read("build/tree_state", tree=name)[0]["taken"] and not replace:
+                raise ConflictError(
+                    f"there is already a tree called {name!r}: choose another name, "
+                    "or pass --replace (in Python, replace=True)"
+                )
+            self._clear(name)
+            self._connection.write("embed", tree=name, low_first=low_first, **values)
         return self._table("trees").filter(tree=name)
 
     def drop_tree(self, name: str) -> None:
         """Delete an embedding that you made."""
         if self._tree(name) in BUILT_IN:
             raise InputError(f"the {name} tree is part of the atlas and cannot be dropped")
-        self._connection.write("drop_tree", tree=name)
+        with self._alone():
+            self._clear(name)
+            self._connection.write("build/drop_tree", tree=name)
 
     def trees(self) -> pl.DataFrame:
         """Return a row a tree: its attribute, direction and seed, and its smoothness in that."""
@@ -92,6 +94,17 @@ class Trees(Base):
     ) -> float | None:
         """Return the mean |z| of an attribute over a tree's links. Lower is smoother."""
         return self._smoothness_of(self._tree(tree), **self._attribute(attribute, seed))
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Keep other clients from changing trees, since a tree is too large for one transaction."""
+        with self._connection.transaction() as write:
+            write("build/lock")
+            yield
+
+    def _clear(self, tree: str) -> None:
+        self._connection.write("build/mark_tree", tree=tree)
+        self._connection.write("build/drop_links", tree=tree)
 
     def _smoothness_of(self, tree: str, attribute: str = "reward", **values: Any) -> float | None:
         text = f"CALL () {{\n{cypher('tree_links')}}}\nRETURN avg(abs(z)) AS smoothness\n"

@@ -1,7 +1,7 @@
 """Cut a backup into units that are restored whole or not at all.
 
 A unit is a set of users' nodes that hang together (a subject with its sessions and fits, say),
-with their relationships; or an embedding; or one relationship between two derived nodes.
+with their relationships; or one relationship between two derived nodes.
 """
 
 import hashlib
@@ -16,7 +16,7 @@ from networkx.utils import UnionFind
 from atlas.backups.contents import OWN, Contents, Node, Relationship
 
 # About what the server needs, in bytes, to hold a new node or relationship until it commits.
-_OVERHEAD = 500
+_OVERHEAD = 4000
 
 
 @dataclass
@@ -58,14 +58,9 @@ def units_of(contents: Contents) -> list[Unit]:
     nodes = [node for node in contents.nodes if node.ref[0] == OWN]
     links = [link for link in contents.relationships if not link.derived]
     together: UnionFind[Hashable] = UnionFind()
-    for node in nodes:
-        if name := _tree_of(node):
-            together.union(node.ref, ("tree", name))
     anchors = []
     for number, link in enumerate(links):
         ends: list[Hashable] = [end for end in (link.start, link.end) if end[0] == OWN]
-        if not ends and link.type == "TREE_PARENT":
-            ends = [("tree", str(link.properties.get("tree")))]
         anchors.append(ends[0] if ends else number)
         if len(ends) > 1:
             together.union(*ends)
@@ -74,7 +69,9 @@ def units_of(contents: Contents) -> list[Unit]:
         units[together[node.ref]].nodes.append(node)
     for link, anchor in zip(links, anchors, strict=True):
         units[together[anchor]].relationships.append(link)
-    return list(units.values())
+    # Conflicts come from nodes, so those go first; but a tree's node, which says that it is whole,
+    # must follow its links.
+    return sorted(units.values(), key=lambda unit: (bool(unit.trees), not unit.nodes))
 
 
 def _tree_of(node: Node) -> str | None:

@@ -11,20 +11,25 @@ from atlas.queries.runner import Row, Runner
 
 Write = Callable[..., list[Row]]
 
-_TRANSACTION_BYTES = 100 * 10**6
-_ROWS = 10_000
+_TRANSACTION_BYTES = 50 * 10**6
+# No transaction can hold a node with links to all programs, so those past this many follow it.
+_MOST_LINKS = 100_000
+_ROWS = 5000
 
 
 def write_back(
     runner: Runner, units: list[Unit], annotations: Contents, ids: dict[Ref, str]
 ) -> None:
-    """Write in one transaction or, if that would be too large, in several of whole units."""
-    ids, batches = dict(ids), list(_batches(units))
-    for batch in batches:
+    """Write whole units, as many to a transaction as the server's memory allows."""
+    ids = dict(ids)
+    for batch in _batches(units):
         with runner.transaction() as write:
-            _create(write, batch, ids)
-            if batch is batches[-1]:
-                _annotate(write, annotations, ids)
+            made = _in_parts(write, "create_nodes", [_node_row(node, ids) for node in batch.nodes])
+            ids.update({node.ref: row["id"] for node, row in zip(batch.nodes, made, strict=True)})
+            links = [_link_row(link, ids) for link in batch.relationships]
+            _in_parts(write, "create_relationships", links[:_MOST_LINKS])
+        _in_parts(runner.write, "create_relationships", links[_MOST_LINKS:])
+    _annotate(runner.write, annotations, ids)
     for label, _ in ECHOES.values():
         runner.write(f"store/link_{label.lower()}")
 
@@ -40,12 +45,6 @@ def _batches(units: list[Unit]) -> Iterator[Unit]:
         batch.relationships += unit.relationships
         weight += unit.weight
     yield batch
-
-
-def _create(write: Write, batch: Unit, ids: dict[Ref, str]) -> None:
-    made = _in_parts(write, "create_nodes", [_node_row(node, ids) for node in batch.nodes])
-    ids.update(zip((node.ref for node in batch.nodes), (row["id"] for row in made), strict=True))
-    _in_parts(write, "create_relationships", [_link_row(link, ids) for link in batch.relationships])
 
 
 def _annotate(write: Write, annotations: Contents, ids: dict[Ref, str]) -> None:

@@ -56,6 +56,8 @@ def main() -> None:
             os._exit(1)
         place = f": {error.filename}" if error.filename else ""
         sys.exit(f"atlas: {error.strerror or error}{place}")
+    finally:
+        gc.freeze()  # or Python would look through every object once more as it exits
 
 
 def _application(arguments: list[str]) -> typer.Typer:

@@ -38,12 +38,15 @@ def selected(name: str) -> str:
     """Return a query that passes a question's rows through ``select.cypher``.
 
     The question returns a ``program`` in each row. That becomes the program's attributes, the
-    other columns follow, and rows that the selection turns down are dropped.
+    other columns follow, and rows that the selection turns down are dropped: at the end, or at a
+    line that starts with ``// Selection``, which spares the work after it.
     """
     question = cypher(name)
-    _, selection = cypher("select").split("MATCH (program:Program)\n", 1)
+    selection, attributes = cypher("select").split("MATCH (program:Program)\n")[1].split("\nRETURN")
     others = "".join(f", {column}" for column in columns_of(question) if column != "program")
-    return f"CALL () {{\n{question}}}\n{selection.rstrip()}{others}\n"
+    question, early = re.subn(r"(?m)^// Selection.*", lambda _: selection, question)
+    late = "" if early else selection
+    return f"CALL () {{\n{question}}}\n{late}\nRETURN{attributes.rstrip()}{others}\n"
 
 
 @cache

@@ -2,12 +2,12 @@
 // :param {program: 'A10-B20-B02', tree: 'performance', depth: 1}
 MATCH (top:Program)
 WHERE top.name = $program OR top.rank = $program
-MATCH (top)
-  ((parents)<-[link:PERFORMANCE_PARENT|BEHAVIOR_PARENT|TREE_PARENT]-()
-   WHERE coalesce(link.tree, CASE type(link) WHEN 'BEHAVIOR_PARENT' THEN 'behavior' ELSE 'performance' END) = $tree)+ (program)
-WITH program, last(parents) AS parent, size(parents) AS depth
+MATCH (top)<-[links:PERFORMANCE_PARENT|BEHAVIOR_PARENT|TREE_PARENT*]-(program)
+WHERE all(link IN links WHERE coalesce(link.tree, CASE type(link) WHEN 'BEHAVIOR_PARENT' THEN 'behavior' ELSE 'performance' END) = $tree)
+WITH program, endNode(last(links)) AS parent, size(links) AS depth
 WHERE $depth IS NULL OR depth <= $depth
 WITH * ORDER BY depth, program.rank
+// Selection: the Python API narrows the rows here, before their mutations are looked up.
 OPTIONAL MATCH (program)-[edge:MUTATES_TO]-(parent)
 OPTIONAL MATCH (said:Mutation {code: CASE endNode(edge) WHEN program THEN edge.mutation ELSE edge.reversal END})
 RETURN program, depth, parent.name AS parent, said.words AS mutation

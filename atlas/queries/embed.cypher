@@ -1,32 +1,29 @@
 // Make a tree by any numeric attribute. Programs are ordered by size, the attribute and name, and
 // each one's parent is its earliest neighbour among those before it. Programs that lack the
 // attribute stay out. A list of `values` by rank, if not null, stands in for the attribute.
+// The name must be free. The tree counts only once its node is written, which is done last.
+// In the Browser, put :auto first.
 // :param {tree: 'wiring', attribute: 'wiring_length', low_first: true, values: null, seed: null}
-CREATE (tree:Tree {name: $tree, attribute: $attribute, low_first: $low_first, seed: $seed})
-WITH tree
-CALL () {
-  MATCH (program:Program)
-  WITH program, round(coalesce($values[program.rank], program[$attribute]), 12) AS value
-  WHERE value IS NOT NULL AND program.rank IS NOT NULL
-  WITH program, value ORDER BY program.size, CASE WHEN $low_first THEN value ELSE -value END, program.name
-  RETURN collect(program) AS ordered, collect(value) AS values, stDevP(value) AS spread
-}
-// Each program offers its place to its neighbours, and to itself, which marks it as a member.
-CALL (ordered) {
-  UNWIND range(0, size(ordered) - 1) AS place
-  WITH place, ordered[place] AS program
-  CALL (program, place) {
-    MATCH (program)-[:MUTATES_TO]-(child)
-    RETURN child, -1 AS own
-    UNION ALL
-    RETURN program AS child, place AS own
-  }
-  WITH child, min(place) AS earliest, max(own) AS own
-  WHERE earliest < own
-  RETURN own, earliest ORDER BY earliest
-}
-WITH tree, ordered[own] AS child, ordered[earliest] AS parent,
-     CASE WHEN spread > 0 THEN abs(values[own] - values[earliest]) / spread ELSE 0.0 END AS z
-CREATE (child)-[:TREE_PARENT {tree: $tree}]->(parent)
-WITH tree, avg(z) AS smoothness
-SET tree.smoothness = smoothness
+MATCH (program:Program)
+WITH program, round(coalesce($values[program.rank], program[$attribute]), 12) AS value
+WHERE value IS NOT NULL AND program.rank IS NOT NULL
+WITH program, value ORDER BY program.size, CASE WHEN $low_first THEN value ELSE -value END, program.name
+WITH collect(program) AS ordered, stDevP(value) AS spread
+// Each program makes an offer, its place and then its rank in one number, to its neighbours and to
+// itself. The lowest offer that a program gets is from its parent, unless that is its own.
+UNWIND range(0, size(ordered) - 1) AS place
+WITH spread, ordered[place] AS program, place * 100000000 + ordered[place].rank AS offer
+UNWIND [program] + [(program)-[:MUTATES_TO]-(neighbor) | neighbor] AS child
+WITH child, min(offer) AS lowest, min(CASE WHEN child = program THEN spread END) AS spread
+WHERE spread IS NOT NULL AND lowest % 100000000 <> child.rank
+WITH child, lowest, spread ORDER BY lowest
+MATCH (parent:Program {rank: lowest % 100000000})
+WITH child, parent, spread,
+     coalesce($values[child.rank] - $values[parent.rank], child[$attribute] - parent[$attribute]) AS rise
+CALL (child, parent) {
+  CREATE (child)-[:TREE_PARENT {tree: $tree}]->(parent)
+} IN TRANSACTIONS OF 2000 ROWS
+WITH avg(CASE WHEN spread > 0 THEN abs(rise) / spread ELSE 0.0 END) AS smoothness
+OPTIONAL MATCH (begun:Tree {name: $tree, unfinished: true})
+MERGE (tree:Tree {name: $tree, attribute: coalesce(begun.attribute, $attribute)})
+SET tree += {attribute: $attribute, low_first: $low_first, seed: $seed, smoothness: smoothness, unfinished: null}

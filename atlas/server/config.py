@@ -80,6 +80,8 @@ def configure(store: Store, ports: Ports, read_only: bool = False) -> None:
         "browser.remote_content_hostname_whitelist": HOST,
         "browser.post_connect_cmd": f"guide http://{HOST}:{ports.http}/browser/atlas/guide.html",
         _READ_ONLY: str(read_only).lower(),
+        # Otherwise every stop idles for ten seconds after the databases have closed.
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
         "server.memory.pagecache.size": "900m",
         # Grouped by type, a walk along a tree never reads the many mutation edges.
         "db.relationship_grouping_threshold": "1",

@@ -6,7 +6,8 @@ VALUES = """
     clock: localtime('12:00:01.000000001'), zoned: time('12:00+05:30'),
     local: localdatetime('2024-03-01T08:51:32'), offset: datetime('2024-03-01T08:51:32-08:00'),
     utc: datetime('2024-03-01T08:51:32Z'),
-    paris: datetime('2024-10-27T02:30:00+01:00[Europe/Paris]'), span: duration('P1M2DT-3.000000004S'),
+    paris: datetime('2024-10-27T02:30:00+01:00[Europe/Paris]'),
+    span: duration('P1M2DT-3.000000004S'),
     flat: point({x: 1, y: 2}), place: point({latitude: 1, longitude: 2, height: 3}), raw: $raw
 """
 

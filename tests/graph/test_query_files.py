@@ -30,7 +30,10 @@ def test_a_question_runs_as_it_stands_and_scans_all_programs_only_if_it_must(sma
     with small._connection.session(write=True) as session:
         if "IN TRANSACTIONS" in text:
             summary = session.run(f"PROFILE {text}", parameters).consume()
-            assert not summary.counters.contains_updates
+            if question == "embed":
+                small.drop_tree(parameters["tree"])
+            else:
+                assert not summary.counters.contains_updates
         else:
             with session.begin_transaction() as transaction:
                 summary = transaction.run(f"PROFILE {text}", parameters).consume()

@@ -110,3 +110,31 @@ def test_bad_embeddings_are_refused(small):
         small.drop_tree("performance")
     with pytest.raises(NotFoundError, match="there is no tree 't'"):
         small.lineage(3, "t")
+
+
+def test_a_tree_that_was_cut_short_is_no_tree_and_its_name_is_free(small, embedding):
+    small.embed(embedding, "reward")
+    whole = parents_in(small, embedding)
+    small.cypher(
+        "MATCH (tree:Tree {name: $name}) SET tree.unfinished = true", name=embedding, write=True
+    )
+    with pytest.raises(NotFoundError, match="there is no tree"):
+        small.lineage(24, embedding)
+    small.embed(embedding, "reward")
+    assert small.tree(embedding).select("name", "parent").rows() == list(whole.items())
+
+
+def test_links_made_by_hand_are_not_overwritten(small, embedding):
+    link = "(:Program {rank: 1})-[link:TREE_PARENT {tree: $name}]->(:Program {rank: 0})"
+    small.cypher(
+        """MATCH (child:Program {rank: 1}), (parent:Program {rank: 0})
+           CREATE (child)-[:TREE_PARENT {tree: $name}]->(parent)""",
+        name=embedding,
+        write=True,
+    )
+    with pytest.raises(ConflictError, match="--replace"):
+        small.embed(embedding, "reward")
+    assert (
+        small.cypher(f"MATCH {link} DELETE link RETURN count(*)", name=embedding, write=True).item()
+        == 1
+    )

@@ -31,7 +31,6 @@ def db(full, full_home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ATLAS_HOME", str(full_home))
     monkeypatch.setenv("PATH", f"{ATLAS.parent}{os.pathsep}{os.environ['PATH']}")
-    monkeypatch.setenv("BROWSER", "true")
     yield full
     for subject in full.subjects()["subject"]:
         full.delete_subject(subject, force=True)

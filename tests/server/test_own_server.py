@@ -46,7 +46,8 @@ def address(request, home):
 def whole_graph(db):
     return db.cypher(
         """MATCH (a)-[r]->(b) WHERE NOT a:Gene
-           RETURN type(r) AS type, coalesce(a.name, '') AS a, toString(coalesce(b.name, b.number)) AS b,
+           RETURN type(r) AS type, coalesce(a.name, '') AS a,
+                  toString(coalesce(b.name, b.number)) AS b,
                   r.mutation, r.reversal, r.similarity, r.share, r.probability, r.prevalence
            ORDER BY type, a, b"""
     )
@@ -77,9 +78,10 @@ def test_loading_is_asked_for_resumable_and_touches_nothing_else(address, small,
                     raise KeyboardInterrupt
                 return filled(text, parameters)
 
-            with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            with monkeypatch.context() as patch:
                 patch.setattr(runner, "_filled", interrupt)
-                atlas.up(own_server=True, quiet=True, max_states=4)
+                with pytest.raises(KeyboardInterrupt):
+                    atlas.up(own_server=True, quiet=True, max_states=4)
 
         interrupted_at("build/edges", 2)
         assert cli.rows("status")[0]["state"] == "unfinished"
