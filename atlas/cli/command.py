@@ -72,10 +72,13 @@ def command(
         run.__annotations__ = {one.name: one.annotation for one in parameters}
         run.__doc__ = function.__doc__
         title = name or function.__name__.replace("_", "-")
+        summary = (function.__doc__ or "").partition("\n")[0]  # or the list of commands cuts it off
         if group is None:
-            COMMANDS[title] = lambda application: application.command(title)(run)
+            COMMANDS[title] = lambda application: application.command(title, short_help=summary)(
+                run
+            )
         else:
-            group.command(title)(run)
+            group.command(title, short_help=summary)(run)
         return function
 
     return register

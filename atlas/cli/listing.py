@@ -32,7 +32,7 @@ class _ListsByItself(TyperGroup):
 
 def listing_group(name: str, about: str) -> typer.Typer:
     """Return a group of commands that runs its ``list`` when no other is named."""
-    group = typer.Typer(cls=_ListsByItself, help=about, rich_markup_mode=None)
+    group = typer.Typer(cls=_ListsByItself, help=about, short_help=about, rich_markup_mode=None)
     COMMANDS[name] = lambda application: application.add_typer(group, name=name)
     return group
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 PLOT = typer.Typer(
-    help="Draw programs, trees, fits or matches to a PNG, SVG or PDF file.",
+    help="Draw programs, trees, fits or matches to a file.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )

@@ -95,7 +95,10 @@ class Home:
         try:
             return self.password_file.read_text(encoding="utf-8").strip()
         except FileNotFoundError:
-            raise ServerError(f"{self.password_file} is missing: run `atlas up`") from None
+            self.require_current()
+            raise ServerError(
+                f"{self.password_file} is missing: write the server's password in it again"
+            ) from None
 
     @property
     def current(self) -> Store | None:

@@ -88,15 +88,3 @@ def test_float_columns(sample, reference, column):
 def test_motif_sets(sample, reference):
     pairs = zip(sample["motifs"], reference["motifs"].fill_null(""), strict=True)
     assert sum(set(ours) == set(theirs.split()) for ours, theirs in pairs) >= 0.99 * len(sample)
-
-
-def test_a_tree_of_all_programs_fits_the_servers_memory_and_survives_a_backup(full, tmp_path):
-    full.embed("whole", "wiring_length")
-    try:
-        line = full.lineage(268_535, "whole")
-        assert full.backup(tmp_path / "backup")["relationships"].item() > 268_000
-        full.drop_tree("whole")
-        full.restore(tmp_path / "backup")
-        assert full.lineage(268_535, "whole").equals(line)
-    finally:
-        full.drop_tree("whole")

@@ -108,7 +108,9 @@ def test_too_little_disk_space_is_told_before_the_build(home, monkeypatch):
         atlas.up(home, quiet=True)
 
 
-@pytest.mark.parametrize(("limit", "cause"), [(10**4, "File too large"), (10**5, "import step")])
+@pytest.mark.parametrize(
+    ("limit", "cause"), [(10**4, "atlas: File too large"), (10**5, "step failed")]
+)
 def test_a_write_that_fails_during_the_build_takes_one_line(home, small_home, limit, cause):
     import resource
 
@@ -116,6 +118,8 @@ def test_a_write_that_fails_during_the_build_takes_one_line(home, small_home, li
         resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
 
     size = "4" if limit == 10**4 else "3"
-    assert cause in command_in(home).error("up", "--max-states", size, preexec_fn=cap_files)
+    error = command_in(home).error("up", "--max-states", size, preexec_fn=cap_files)
+    assert cause in error
+    assert "File too large" in error
     assert Home(home).current is None
     assert not [store for store in Home(home).stores() if java.processes(store)]
