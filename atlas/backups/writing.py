@@ -35,7 +35,7 @@ def write_back(
 
 
 def _batches(units: list[Unit]) -> Iterator[Unit]:
-    """Pack units into as few transactions as the server's memory allows; at least one."""
+    """Pack units into as few transactions as the server's memory allows."""
     batch, weight = Unit(), 0
     for unit in units:
         if weight and weight + unit.weight > _TRANSACTION_BYTES:
@@ -44,7 +44,8 @@ def _batches(units: list[Unit]) -> Iterator[Unit]:
         batch.nodes += unit.nodes
         batch.relationships += unit.relationships
         weight += unit.weight
-    yield batch
+    if weight:
+        yield batch
 
 
 def _annotate(write: Write, annotations: Contents, ids: dict[Ref, str]) -> None:

@@ -8,8 +8,8 @@ import typer
 from typer.core import TyperGroup
 
 from atlas.cli.command import COMMANDS, note
-from atlas.errors import ConflictError, InputError
-from atlas.files import replacing
+from atlas.errors import InputError
+from atlas.files import refuse_existing, replacing
 
 if TYPE_CHECKING:
     import polars as pl
@@ -48,8 +48,7 @@ def export_table(frame: "pl.DataFrame", file: Path, replace: bool) -> None:
     }
     if file.suffix.lower() not in writers:
         raise InputError(f"expected a file that ends in {', '.join(writers)}, got {file}")
-    if file.exists() and not replace:
-        raise ConflictError(f"{file} exists; choose another name, or pass --replace")
+    refuse_existing(file, replace)
     with replacing(file) as draft:
         writers[file.suffix.lower()](draft)
     note(f"Wrote {len(frame):,} rows to {file}.")
