@@ -66,8 +66,14 @@ def test_nodes_and_paths_become_structs(small):
 
 
 def test_a_runaway_query_is_stopped_and_the_server_lives(small):
+    # It holds one row at a time, so that only the clock can stop it, however fast the machine.
+    endless = "MATCH (a:Program), (b:Program), (c:Program), (d:Program) "
     with pytest.raises(QueryError, match="time limit"):
-        small.cypher("MATCH (:Program {rank: 0})-[*]-(p) RETURN count(p)", timeout=0.5)
+        small.cypher(f"{endless} RETURN max(a.rank + b.rank + c.rank + d.rank)", timeout=0.5)
+    assert len(small.lineage(24)) == 4
+
+
+def test_a_query_that_fills_the_memory_is_stopped_and_the_server_lives(small):
     with pytest.raises(QueryError, match="more memory"):
         small.cypher(
             "UNWIND range(1, 1000000000) AS n RETURN size(collect([n, n, n, toString(n)]))"
