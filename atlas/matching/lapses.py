@@ -1,89 +1,109 @@
-"""The lapse that suits each program best.
+"""The lapse that suits each program best, by branch and bound.
 
-Every program is tried on a coarse grid, whose best point and its neighbours bracket the peak.
-Where the log-likelihood is concave, the line
-through two of them bounds it beyond them; a program is refined until that bound is within a
-tolerance of its best value, or too low to matter. Each new point is the peak of the curve
-c + a·log ε + b·ε through the three, the shape that a count of lapses gives.
-
-The curve need not be concave throughout. One that is highest near ε = 1 but stays flat far below
-it may hide a second peak between the points of the grid, so it is searched again from a finer one.
+Every program is tried on a coarse grid. Round by round it is then tried at one more lapse: towards
+its peak while that promises enough, and otherwise wherever its `ceiling` is highest. It is left
+only when the ceiling over all lapses is low enough, so nothing is assumed about the curve's shape.
 """
 
+import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from atlas.jit import in_chunks, kernel
+from atlas.matching.ceiling import ceiling
 from atlas.matching.decisions import SIDE, START, Floats, Letters, count_scored
 from atlas.matching.grammar import Grammar, compress
-from atlas.matching.sweep import sweep
-from atlas.programs.codes import Codes
+from atlas.matching.peak import MIN_LAPSE, Three, promise, towards_peak
+from atlas.matching.sweep import batch_size, sweep
+from atlas.programs.codes import Codes, sizes_of
 
-Places = NDArray[np.intp]
-
-MIN_LAPSE = 1e-5
 GRID = np.array([0.08, 0.35, 0.7, 1.0])
-SECOND_GRID = np.array([0.42, 0.54, 0.68, 0.84])
 TOLERANCE = 0.005
-MAX_ROUNDS = 40
+DOUBT = 2.0
 # Single precision cannot tell apart log-likelihoods closer than this, a trial.
 _NOISE = 2e-7
-# A curve with one peak near 1 has lost more than this share of its whole fall by GRID[1].
-_FLAT = 0.15
+# These many programs are fitted first, so that the rest are held to a higher floor.
+_LEADERS = 512
+# Rounding can mislead the steps towards a peak, so after these many points the ceiling alone leads.
+_MOST_GUIDED = 64
+# A point is a lapse, the log-likelihood there, and the ceiling between it and the point before.
+_LAPSE, _VALUE, _CEILING = range(3)
+
+
+class Goal(NamedTuple):
+    """How well log-likelihoods must be known. Either level may be one number, or one a program.
+
+    Attributes
+    ----------
+    floor
+        A program is dropped once it is proved not to reach this. Any other has its peak fitted.
+    certain
+        A peak that can reach this is proved to be within the tolerance of the highest value. Any
+        other is proved to be within `DOUBT` of it, which takes far fewer points.
+    looseness
+        What each nat behind the best program adds to the tolerance.
+    """
+
+    floor: Floats | float = -np.inf
+    certain: Floats | float = -np.inf
+    looseness: float = 0.0
 
 
 def fit_lapses(
     codes: Codes,
     letters: Letters,
     landing: Floats,
-    floor: Callable[[Floats], Floats | float] = lambda _: -np.inf,
+    goal: Callable[[Floats], Goal] = lambda _: Goal(),
     grid: Floats | None = None,
 ) -> tuple[Floats, Floats]:
     """Return each program's best lapse, and its log-likelihood there.
 
-    ``floor`` is given the best values so far. Programs that cannot reach what it returns are
-    refined no further, so their values are lower bounds. ``grid`` is `on_grid`, if it is known.
+    ``goal`` is given the best values so far. The values of programs under its floor are lower
+    bounds. ``grid`` is `on_grid`, if it is known.
     """
-    grammar = _grammar(letters, landing)
-    tolerance = max(TOLERANCE, _NOISE * count_scored(letters))
-    lapses, best = np.ones(len(codes)), np.full(len(codes), -np.inf)
+    grammar, trials = _grammar(letters, landing), count_scored(letters)
+    tolerance = max(TOLERANCE, _NOISE * trials)
+    known = on_grid(codes, letters, landing) if grid is None else grid
+    scales = 1 - landing.min() / sizes_of(codes)
+    lapses, best = np.empty(len(codes)), known.max(axis=0)
 
-    def refine(active: Places, first_points: Floats, values: Floats) -> None:
-        points = np.broadcast_to(first_points[:, None], values.shape)
-        for _ in range(MAX_ROUNDS):
-            lapse, value, points, values = _bracket(points, values)
-            lapses[active] = np.where(value > best[active], lapse, lapses[active])
-            best[active] = np.maximum(value, best[active])
-            keep = np.flatnonzero(_bound(points, values) > needed()[active])
-            if not len(keep):
-                return
-            active, points, values = active[keep], points[:, keep], values[:, keep]
-            tried = _propose(points, values, lapse[keep], tolerance)
-            place = (points < tried).sum(axis=0)
-            values = _insert(values, place, sweep(codes[active], tried, grammar, landing))
-            points = _insert(points, place, tried)
+    def refine(places: NDArray[np.intp]) -> None:
+        floor, certain, looseness = goal(best)
+        demands = np.column_stack(np.broadcast_arrays(scales, floor, certain))
+        leader = best.max()
 
-    def needed() -> Floats:
-        return np.asarray(np.maximum(best + tolerance, floor(best)))
+        def work(part: slice) -> None:
+            active = places[part]
+            points = np.empty((len(active), len(GRID), 3))
+            _begin(active, known, demands, trials, points)
+            while True:
+                tried = np.empty(len(active))
+                limits = (tolerance, float(looseness), leader)
+                count = _choose(active, points, demands, trials, limits, lapses, best, tried)
+                if not count:
+                    return
+                active, tried = active[:count], tried[:count]
+                values = sweep(codes[active], tried, grammar, landing)
+                points, before = np.empty((count, points.shape[1] + 1, 3)), points
+                _insert(active, before, tried, values, demands, trials, points)
 
-    grid = on_grid(codes, letters, landing) if grid is None else grid
-    refine(np.arange(len(codes)), GRID, grid)
-    shortfall = grid[-1] - grid
-    flat = (lapses > SECOND_GRID[-1]) & (shortfall[1] < _FLAT * shortfall[0])
-    doubtful = np.flatnonzero(flat & (grid[1] + _FLAT * shortfall[0] > needed()))
-    refine(doubtful, SECOND_GRID, _sweep_each(codes[doubtful], SECOND_GRID, grammar, landing))
+        in_chunks(work, len(places), min(8192, batch_size(grammar)))
+
+    order = np.argpartition(-best, min(_LEADERS, len(codes) - 1))
+    refine(order[:_LEADERS])
+    if len(codes) > _LEADERS:
+        refine(np.sort(order[_LEADERS:]))
     return lapses, best
 
 
 def on_grid(codes: Codes, letters: Letters, landing: Floats) -> Floats:
     """Return the log-likelihoods at `GRID`, as lapses × programs. They add up over sessions."""
-    rows = _sweep_each(codes, GRID[:-1], _grammar(letters, landing), landing)
-    return np.vstack([rows, np.full(len(codes), np.log(landing[letters[letters != START]]).sum())])
-
-
-def _sweep_each(codes: Codes, lapses: Floats, grammar: Grammar, landing: Floats) -> Floats:
-    return np.stack([sweep(codes, np.full(len(codes), one), grammar, landing) for one in lapses])
+    grammar = _grammar(letters, landing)
+    rows = [sweep(codes, np.full(len(codes), lapse), grammar, landing) for lapse in GRID[:-1]]
+    return np.stack([*rows, np.full(len(codes), np.log(landing[letters[letters != START]]).sum())])
 
 
 def _grammar(letters: Letters, landing: Floats) -> Grammar:
@@ -92,50 +112,89 @@ def _grammar(letters: Letters, landing: Floats) -> Grammar:
     return compress(letters & ~np.uint8(SIDE) if sides_alike else letters)
 
 
-def _bracket(points: Floats, values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """Return the best of four points in order, its value, and the three around it with theirs."""
-    best = values.max(axis=0)
-    lapse = np.where(values == best, points, 0).max(axis=0)
-    upper = lapse > points[1]
-    kept = (np.where(upper, rows[1:], rows[:-1]) for rows in (points, values))
-    return lapse, best, next(kept), next(kept)
+@kernel
+def _begin(
+    active: NDArray[np.intp], known: Floats, demands: Floats, trials: int, points: Floats
+) -> None:
+    for row, program in enumerate(active):
+        for at in range(len(GRID)):
+            points[row, at, _LAPSE], points[row, at, _VALUE] = GRID[at], known[at, program]
+            points[row, at, _CEILING] = _below(points, row, at, demands[program, 0], trials)[0]
 
 
-def _bound(points: Floats, values: Floats) -> Floats:
-    """Return the most that a concave curve through three points can reach."""
-    left, right = np.diff(points, axis=0)
-    rise, fall = np.diff(values, axis=0) / (left, -right)
-    inside = values[1] + np.maximum(rise * right, fall * left)
-    below = values[0] - rise * (points[0] - MIN_LAPSE)
-    # Even a curve that bends upwards can turn over just short of its end.
-    end = values[2] + 0.1 * ((points[2] == 1) & (right > 0.03))
-    return np.asarray(np.maximum(np.maximum(inside, below), end))
+@kernel
+def _choose(
+    active: NDArray[np.intp],
+    points: Floats,
+    demands: Floats,
+    trials: int,
+    limits: tuple[float, float, float],
+    lapses: Floats,
+    best: Floats,
+    tried: Floats,
+) -> int:
+    """Record each program's best; move those that go on to the front, with a lapse to try."""
+    least_tolerance, looseness, leader = limits
+    count, width = 0, points.shape[1]
+    for row, program in enumerate(active):
+        scale, floor, certain = demands[program, 0], demands[program, 1], demands[program, 2]
+        top, doubted = 0, 0
+        for at in range(width):
+            top = at if points[row, at, _VALUE] >= points[row, top, _VALUE] else top
+            doubted = at if points[row, at, _CEILING] > points[row, doubted, _CEILING] else doubted
+        lapses[program], best[program] = points[row, top, _LAPSE], points[row, top, _VALUE]
+        tolerance = least_tolerance + looseness * max(0.0, leader - best[program])
+        enough = max(floor, best[program] + tolerance)
+        if points[row, doubted, _CEILING] <= enough:
+            continue
+        middle = min(max(top, 1), width - 2)
+        near, values = _three(points, row, middle, _LAPSE), _three(points, row, middle, _VALUE)
+        if width < _MOST_GUIDED and promise(near, values) > enough:
+            tried[count] = towards_peak(near, values, lapses[program], tolerance)
+        elif points[row, doubted, _CEILING] <= min(certain, best[program] + DOUBT):
+            continue
+        elif doubted == 0:
+            tried[count] = max(points[row, 0, _LAPSE] / 8, MIN_LAPSE)
+        else:
+            tried[count] = _below(points, row, doubted, scale, trials)[1]
+        active[count] = program
+        for at in range(width):
+            for field in range(3):
+                points[count, at, field] = points[row, at, field]
+        count += 1
+    return count
 
 
-def _propose(points: Floats, values: Floats, best: Floats, tolerance: float) -> Floats:
-    """Return a new lapse to try, inside the bracket or below it."""
-    gaps = np.diff(points, axis=0)
-    slopes, log_slopes = np.diff(values, axis=0) / gaps, np.diff(np.log(points), axis=0) / gaps
-    low = np.where(best == points[0], MIN_LAPSE, np.where(best == points[1], points[0], points[1]))
-    high = np.where(best == points[0], points[1], points[2])
-    with np.errstate(all="ignore"):
-        lapse_count = (slopes[0] - slopes[1]) / (log_slopes[0] - log_slopes[1])
-        peak = lapse_count / (lapse_count * log_slopes[0] - slopes[0])
-        # Points this far from the peak, on both sides of it, are what closes the bound.
-        step = best * np.sqrt(tolerance / lapse_count)
-    peak = np.where(lapse_count > 0, np.where(peak > 0, peak, high), low)
-    wider = np.where(high - best > best - low, high, low)
-    halfway = (wider - best) / 2
-    nudged = best + np.sign(halfway) * np.fmin(step, np.abs(halfway))
-    clear = np.abs(peak - best) > np.fmin(step, np.abs(halfway))
-    tried = np.where(clear & (low < peak) & (peak < high), peak, nudged)
-    # A peak at or past the smallest lapse is approached in strides, and then reached.
-    falling = (best == points[0]) & (peak < best / 30) & (best > MIN_LAPSE)
-    return np.where(falling, np.maximum(best / 30, MIN_LAPSE), tried)
+@kernel
+def _insert(
+    active: NDArray[np.intp],
+    before: Floats,
+    tried: Floats,
+    values: Floats,
+    demands: Floats,
+    trials: int,
+    points: Floats,
+) -> None:
+    for row, program in enumerate(active):
+        place = 0
+        for at in range(before.shape[1]):
+            later = before[row, at, _LAPSE] > tried[row]
+            place += not later
+            for field in range(3):
+                points[row, at + later, field] = before[row, at, field]
+        points[row, place, _LAPSE], points[row, place, _VALUE] = tried[row], values[row]
+        for at in range(place, min(place + 2, points.shape[1])):
+            points[row, at, _CEILING] = _below(points, row, at, demands[program, 0], trials)[0]
 
 
-def _insert(rows: Floats, place: Floats, new: Floats) -> Floats:
-    """Return three rows as four, with ``new`` at ``place`` in each column."""
-    position = np.arange(4)[:, None]
-    shifted = np.where(position < place, rows[[0, 1, 2, 2]], rows[[0, 0, 1, 2]])
-    return np.where(position == place, new, shifted)
+@kernel
+def _below(points: Floats, row: int, at: int, scale: float, trials: int) -> tuple[float, float]:
+    """Return the `ceiling` between a point and the one before, or the smallest lapse."""
+    low = points[row, at - 1, _LAPSE] if at else MIN_LAPSE
+    at_low = points[row, at - 1, _VALUE] if at else -math.inf
+    return ceiling(low, at_low, points[row, at, _LAPSE], points[row, at, _VALUE], scale, trials)
+
+
+@kernel
+def _three(points: Floats, row: int, at: int, field: int) -> Three:
+    return points[row, at - 1, field], points[row, at, field], points[row, at + 1, field]

@@ -11,7 +11,7 @@ from atlas.matching import settings
 from atlas.matching.decisions import START, Floats, Letters, read_letters
 from atlas.matching.filter import log_likelihoods, predictions
 from atlas.matching.habits import MARGIN, judge
-from atlas.matching.lapses import fit_lapses
+from atlas.matching.lapses import Goal, fit_lapses
 from atlas.matching.models import PARAMETERS, check_model, landing_of
 from atlas.matching.paths import Chain
 from atlas.matching.result import STRATEGY, Trajectory
@@ -82,14 +82,13 @@ def trajectory(
     landing, chain = landing_of(model, letters), Chain(max_states, mutate, jump)
     reach = _OUT_OF_REACH + 2 * max(0.0, np.log(0.01 / jump))
 
-    def floor(values: Floats) -> Floats:
+    def goal(values: Floats) -> Goal:
         # The further a program is behind in a session, the less its exact value matters.
-        behind = values.max() - values
-        return np.asarray(np.maximum(values + 0.02 + 0.03 * behind, values.max() - reach))
+        return Goal(floor=values.max() - reach, certain=np.inf, looseness=0.03)
 
     likelihoods, log_scale = np.empty((len(sessions), len(codes)), np.float32), 0.0
     for place, session in enumerate(sessions):
-        values = fit_lapses(codes, session, landing, floor)[1]
+        values = fit_lapses(codes, session, landing, goal)[1]
         likelihoods[place] = np.exp(values - values.max())
         log_scale += float(values.max())
     path = chain.best_path(likelihoods)

@@ -12,7 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from atlas.matching.decisions import Floats, Letters
-from atlas.matching.lapses import fit_lapses
+from atlas.matching.lapses import Goal, fit_lapses
 from atlas.programs.codes import Codes, names_of, sizes_of
 from atlas.programs.space import all_programs
 
@@ -34,22 +34,24 @@ def search(
 ) -> tuple[Floats, Floats]:
     """Return every program's lapse and log-likelihood.
 
-    They are fitted closely for the programs that carry posterior mass, the ``top`` by likelihood
-    and by posterior, and the best of each size. For the rest they are a lower bound.
+    They are fitted for the programs that carry posterior mass, and proved for the ``top`` by
+    likelihood and by posterior, and the best of each size. For the rest they are a lower bound.
     """
     codes, log_prior = space(max_states)
     firsts, counts = size_ranges(codes)
     rank = -min(top, len(codes))
 
-    def floor(values: Floats) -> Floats:
+    def goal(values: Floats) -> Goal:
         weights = values + log_prior
-        by_posterior = min(weights.max() - NEGLIGIBLE, np.partition(weights, rank)[rank])
         by_likelihood = np.minimum(
             np.maximum.reduceat(values, firsts), np.partition(values, rank)[rank]
         )
-        return np.asarray(np.minimum(by_posterior - log_prior, np.repeat(by_likelihood, counts)))
+        listed = np.minimum(
+            np.partition(weights, rank)[rank] - log_prior, np.repeat(by_likelihood, counts)
+        )
+        return Goal(np.minimum(listed, weights.max() - NEGLIGIBLE - log_prior), listed)
 
-    return fit_lapses(codes, letters, landing, floor, grid)
+    return fit_lapses(codes, letters, landing, goal, grid)
 
 
 def size_ranges(codes: Codes) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -39,8 +39,13 @@ def sweep(codes: Codes, lapses: Floats, grammar: Grammar, landing: Floats) -> Fl
         words = _aligned(FIRST_WORD + len(grammar.rules) + 1, POWER + LANES)
         _sweep(codes[part], lapses[part], grammar.rules, grammar.text, landing, words, values[part])
 
-    in_chunks(work, len(codes), LANES * max(4, min(1024, 500_000 // len(grammar.text))))
+    in_chunks(work, len(codes), batch_size(grammar))
     return values
+
+
+def batch_size(grammar: Grammar) -> int:
+    """Return how many programs one core takes at a time."""
+    return LANES * max(4, min(1024, 500_000 // len(grammar.text)))
 
 
 def _aligned(rows: int, columns: int) -> Singles:

@@ -62,3 +62,13 @@ def best_fit(likelihood):
 
 def refit(trials, name, model="plain"):
     return best_fit(lambda lapse: log_likelihood(trials, name, lapse, model=model))
+
+
+SUBJECTS = {
+    "program": lambda: play("A01-A20-B12", "A01-A20-B12", trials=800, lapse=0.3),
+    "flawless": lambda: play("A10-B20-B02", trials=1500, lapse=0),
+    "coin": lambda: coin(0.5, trials=1500),
+    "sticky": lambda: coin(0.8, 0.6, trials=1500, sessions=7),
+    "one side": lambda: coin(1.0, trials=1500),
+    "short": lambda: play("A10-B01", trials=6),
+}

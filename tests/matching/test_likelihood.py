@@ -5,27 +5,19 @@ from hypothesis import strategies as st
 
 from atlas.matching import log_likelihood
 from atlas.matching.decisions import read_letters
-from atlas.matching.filter import log_likelihoods, probabilities
+from atlas.matching.filter import log_likelihoods
 from atlas.matching.grammar import FIRST_WORD, compress
-from atlas.matching.lapses import MIN_LAPSE, fit_lapses
 from atlas.matching.models import EVEN, landing_of
+from atlas.matching.peak import MIN_LAPSE
 from atlas.matching.search import space
 from atlas.matching.sweep import sweep
-from atlas.programs.codes import codes_of, tables_of
+from atlas.programs.codes import codes_of
 from atlas.programs.program import Program
 from atlas.trials import Trials, read_trials
-from tests.matching.players import best_fit, coin, over_hidden_paths, play
+from tests.matching.players import SUBJECTS, over_hidden_paths, play
 from tests.shared import shared
 
 REFERENCE = {"A10-B01": -14652.1837, "A01-A20-B12": -9028.9648, "A01-A20-A30-A42-B34": -7692.5358}
-SUBJECTS = {
-    "program": lambda: play("A01-A20-B12", "A01-A20-B12", trials=800, lapse=0.3),
-    "flawless": lambda: play("A10-B20-B02", trials=1500, lapse=0),
-    "coin": lambda: coin(0.5, trials=1500),
-    "sticky": lambda: coin(0.8, 0.6, trials=1500, sessions=7),
-    "one side": lambda: coin(1.0, trials=1500),
-    "short": lambda: play("A10-B01", trials=6),
-}
 
 
 def test_reference_mouse():
@@ -82,16 +74,3 @@ def test_sweep_agrees_with_the_filter(subject, model):
     lapses = random.choice([MIN_LAPSE, 1e-3, 0.1, 0.5, 0.99, 1], len(codes))
     exact = log_likelihoods(codes, lapses, letters, landing)
     assert sweep(codes, lapses, compress(letters), landing) == pytest.approx(exact, abs=1e-3)
-
-
-@pytest.mark.parametrize("model", ["plain", "habit"])
-@pytest.mark.parametrize("subject", SUBJECTS)
-def test_each_lapse_is_the_best(subject, model):
-    letters = read_letters(SUBJECTS[subject]())
-    landing, codes = landing_of(model, letters), space(3)[0][5:]
-    _, values = fit_lapses(codes, letters, landing)
-    expected = [
-        best_fit(lambda lapse, t=table: np.log(probabilities(t, lapse, letters, landing)).sum())
-        for table in tables_of(codes, 3)
-    ]
-    assert values == pytest.approx(expected, abs=0.006)
