@@ -10,10 +10,15 @@ from atlas.trials.options import NO_COLUMN, option
 from atlas.trials.order import ranked_sessions
 from atlas.trials.parts import Part
 
+# With more runs of one choice than this, two sessions do not agree on every trial by chance.
+_RUNS = 20
 
-def put_in_order(core: pl.DataFrame, parts: Sequence[Part]) -> tuple[pl.DataFrame, bool]:
-    """Sort and number the trials; also say whether the sessions' names gave their order."""
-    ranked, by_name = ranked_sessions(core)
+
+def put_in_order(
+    core: pl.DataFrame, parts: Sequence[Part], keep_order: bool
+) -> tuple[pl.DataFrame, list[str]]:
+    """Sort and number the trials; also return notes on the order of the sessions."""
+    ranked, notes = ranked_sessions(core, keep_order)
     core = core.join(ranked, on=("subject", "session"), maintain_order="left")
     if core["trial"].has_nulls():
         _check_unnumbered(core, parts)
@@ -34,7 +39,27 @@ def put_in_order(core: pl.DataFrame, parts: Sequence[Part]) -> tuple[pl.DataFram
             f"{option('session_column')} or {option('subject_column')}, or keep the rows' order "
             f"with {option('trial_column', NO_COLUMN)}."
         )
-    return core, by_name
+    if len(parts) > 1:
+        _check_no_copies(core, parts)
+    return core, notes
+
+
+def could_not_recur(choices: pl.Series, rewards: pl.Series) -> bool:
+    """Tell whether a session is so varied that another with the same trials must be a copy."""
+    return choices.drop_nulls().rle().len() > _RUNS and rewards.drop_nulls().n_unique() != 1
+
+
+def _check_no_copies(core: pl.DataFrame, parts: Sequence[Part]) -> None:
+    sessions = core.group_by("rank", maintain_order=True).agg(
+        pl.first("subject", "part"), "choice", "reward"
+    )
+    for _, same in sessions.group_by("subject", "choice", "reward", maintain_order=True):
+        holders = [parts[number].source.label for number in same["part"].unique().sort()]
+        if len(holders) > 1 and could_not_recur(same["choice"][0], same["reward"][0]):
+            raise InputError(
+                f"{holders[0]} and {holders[1]} hold the same {len(same['choice'][0]):,} trials of "
+                f"subject {same['subject'][0]!r}, as different sessions; leave one out."
+            )
 
 
 def _check_unnumbered(core: pl.DataFrame, parts: Sequence[Part]) -> None:

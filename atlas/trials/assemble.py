@@ -17,8 +17,9 @@ from atlas.trials.source import Source
 
 def assemble(sources: Sequence[Source], options: Options) -> tuple[pl.DataFrame, Coding, str]:
     """Return the frame of `Trials`, the coding of its choices, and the line on how it was read."""
-    if options.subject is not None and not str(options.subject).strip():
-        raise InputError(f"A subject needs a name, and {option('subject')} is empty.")
+    for role, name in (("subject", options.subject), ("session", options.session)):
+        if name is not None and not str(name).strip():
+            raise InputError(f"A {role} needs a name, and {option(role)} is empty.")
     for wanted in options.fill or {}:
         if not any(same_names(wanted, source.frame.columns) for source in sources):
             raise InputError(f"There is no column {wanted!r} to fill; correct {option('fill')}.")
@@ -28,15 +29,13 @@ def assemble(sources: Sequence[Source], options: Options) -> tuple[pl.DataFrame,
     core, on_rewards = _code_rewards(core, parts, options)
     core = _select_subject(core, options)
     _check_rewards(core, parts)
-    core, by_name = put_in_order(core, parts)
+    core, on_order = put_in_order(core, parts, options.keep_order)
 
     frame = core.select(ROLES)
     if any(part.others.width for part in parts):
         others = pl.concat((_padded(part) for part in parts), how="diagonal_relaxed").drop("trial")
         frame = frame.hstack([typed(cells) for cells in others[core["position"]]])
-    notes = [_summary(frame, parts), on_choices, on_rewards, _on_grouping(parts)]
-    if not by_name:
-        notes.append("sessions in order of appearance")
+    notes = [_summary(frame, parts), on_choices, on_rewards, _on_grouping(parts), *on_order]
     notes += [f"blank {name!r} filled with {value}" for name, value in (options.fill or {}).items()]
     return frame, coding, "; ".join(notes)
 

@@ -26,6 +26,12 @@ class Coding:
     mirrored: tuple[str, ...] = ()
     """Columns known to use the two codes the other way round."""
 
+    def unambiguous(self, chosen: set[int]) -> tuple[int, int] | tuple[str, str]:
+        """Return these codes if they need no option to be read, or else left and right."""
+        if (self.first, self.second) in _PAIRS[:3] and not self.mirrored and 1 in chosen:
+            return int(self.first or 0), int(self.second)
+        return "left", "right"
+
 
 def _is_number(code: str) -> bool:
     try:

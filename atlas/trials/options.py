@@ -23,6 +23,8 @@ class Options:
     trial_column: str | None = None
     answer_column: str | None = None
     subject: str | None = None
+    session: str | None = None
+    keep_order: bool = False
     missed: Values | None = None
     right: Value | None = None
     win: Values | None = None

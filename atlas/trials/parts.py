@@ -39,9 +39,15 @@ def split(source: Source, options: Options) -> Part:
 
     own_subject = None if options.subject_column == NO_COLUMN else source.subject
     given_subject = None if options.subject is None else str(options.subject)
+    if options.session is not None and columns["session"] is not None:
+        raise InputError(
+            f"{source.label} names its sessions in column {columns['session']!r}; leave out "
+            f"{option('session')}, or add {option('session_column', NO_COLUMN)}."
+        )
+    given_session = None if options.session is None else str(options.session)
     absent = {
         "subject": own_subject or given_subject or source.name or "subject",
-        "session": source.session or source.name or "1",
+        "session": given_session or source.session or source.name or "1",
     }
     core = pl.DataFrame({"row": source.rows.cast(pl.Int64)}).with_columns(
         pl.lit(absent.get(role)).cast(pl.String).alias(role)

@@ -36,6 +36,8 @@ def read_trials(
     trial_column: str | None = None,
     answer_column: str | None = None,
     subject: str | None = None,
+    session: str | None = None,
+    keep_order: bool = False,
     missed: Values | None = None,
     right: Value | None = None,
     win: Values | None = None,
@@ -57,6 +59,10 @@ def read_trials(
         A column that names the correct side; it is checked now and kept for `Trials.sides`.
     subject
         Picks one subject from files that name theirs, and names the subject of those that do not.
+    session
+        Names the session of files that have no session column, in place of the file's name.
+    keep_order
+        Keep the sessions in the order in which they appear, whatever their names.
     missed
         The choice code, or codes, of a missed trial. A blank is always one.
     right
@@ -95,6 +101,8 @@ def read_trials(
         trial_column=trial_column,
         answer_column=answer_column,
         subject=subject,
+        session=session,
+        keep_order=keep_order,
         missed=missed,
         right=right,
         win=win,

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
+import polars as pl
+
 from atlas.errors import InputError
-from atlas.trials.cells import listing, plain
+from atlas.trials.cells import codes, listing, plain
 from atlas.trials.options import NO_COLUMN, Options, option
 from atlas.trials.source import Source
 
@@ -49,12 +51,19 @@ def header_score(cells: Sequence[str], options: Options) -> tuple[bool, int, int
     return "choice" in found, len(found), sum(bool(cell.strip()) for cell in cells)
 
 
+def _is_delivery(name: str, cells: pl.Series) -> bool:
+    return "reward" in plain(name) and set(codes(cells).drop_nulls().unique()) == {"0", "1"}
+
+
 def find_column(role: str, source: Source, options: Options) -> str | None:
     """Return the column that holds a role, or None if the table does without."""
     frame, named = source.frame, options.column(role)
     found = candidates(role, frame.columns, options)
     if role == "subject" and named is None:  # an "id" that never repeats numbers the rows
         found = [n for n in found if plain(n) != "id" or frame[n].is_duplicated().any()]
+    if role == "reward" and named is None and found and "reward" not in plain(found[0]):
+        # In foraging, "correct" often means the richer port, whether or not it paid.
+        found += [n for n in frame.columns if _is_delivery(n, frame[n])]
     if any(not frame[name].equals(frame[found[0]]) for name in found[1:]):
         raise InputError(
             f"{source.label} has {len(found)} columns that could be the {role}: "

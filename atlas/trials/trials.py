@@ -54,6 +54,7 @@ class Trials:
         rewards: ArrayLike | None = None,
         *,
         sessions: ArrayLike | None = None,
+        keep_order: bool = False,
         subject: str = "subject",
         missed: Values | None = None,
         right: Value | None = None,
@@ -73,8 +74,8 @@ class Trials:
         arrays = {**roles, **(columns or {})}
         source = from_columns(arrays.items(), "arrays")
         named: dict[str, Any] = {f"{r}_column": r if r in arrays else NO_COLUMN for r in ROLES}
-        options = Options(**named, subject=subject, missed=missed, right=right, win=win, fill=fill)
-        return from_sources([source], options)
+        named |= {"missed": missed, "right": right, "win": win, "fill": fill}
+        return from_sources([source], Options(**named, subject=subject, keep_order=keep_order))
 
     @staticmethod
     def from_frame(frame: Any, **options: Any) -> "Trials":
@@ -236,6 +237,15 @@ class Trials:
             return self.choices
         sides = as_sides(codes(cells), self.coding, self._frame["choice"].is_not_null())
         return sides.fill_null(-1).to_numpy(writable=True)
+
+    def as_written(self) -> pl.DataFrame:
+        """Return `frame` with the choices in codes that `read_trials` reads the same way again.
+
+        Other columns that name a side keep their raw codes, so 0 and 1 could contradict them.
+        """
+        codes = self.coding.unambiguous(set(self._frame["choice"].drop_nulls()))
+        frame = self._frame if self._frame["reward"].count() else self._frame.drop("reward")
+        return frame.with_columns(pl.col("choice").replace_strict(dict(enumerate(codes))))
 
     def digest(self, *, names: bool = True) -> str:
         """Return a hash of the content, whatever file format or choice codes it came in.

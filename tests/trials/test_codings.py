@@ -101,3 +101,19 @@ def test_sides(refusal):
 
 def test_answer_column_is_checked_at_once(read, refusal):
     refusal(lambda: read("choice,side\nL,3\n", answer_column="side"), "'side'", "'3'")
+
+
+@pytest.mark.parametrize(("left", "right"), [(0, 1), (1, 2), (-1, 1), ("L", "R")])
+def test_written_trials_read_back_with_their_answers(left, right):
+    sides = {"choice": [left, right, None, right], "answer": [right, right, left, left]}
+    trials = Trials.from_frame(sides)
+    again = Trials.from_frame(trials.as_written())
+    assert again == trials
+    assert again.sides("answer").tolist() == [1, 1, 0, 0]
+
+
+def test_written_trials_never_turn_an_answer_round(refusal):
+    trials = Trials.from_frame({"choice": [0, 1, 1], "answer": [0, 0, 1]}, right=0)
+    again = Trials.from_frame(trials.as_written())
+    assert again.choices.tolist() == trials.choices.tolist()
+    refusal(lambda: again.sides("answer"), "'answer'", "recode")

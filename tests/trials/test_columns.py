@@ -58,3 +58,9 @@ def test_files_with_different_columns(write):
     files = write("choice,x\nL,1\n", "a.csv"), write("choice\nR\n", "b.csv")
     assert read_trials(files).frame["x"].to_list() == [1, None]
     assert read_trials(files).subject("b") == read_trials(files[1])
+
+
+def test_correct_is_not_taken_for_the_reward_beside_a_delivery(read, refusal):
+    text = "choice,correct,RewardDelivered,reward_prob\nL,1,0,0.4\nR,0,1,0.1\n"
+    refusal(lambda: read(text), "'correct', 'RewardDelivered'", "--reward-column")
+    assert read(text.replace("RewardDelivered", "tone")).rewards.tolist() == [1, 0]

@@ -14,6 +14,21 @@ def sessions_of(names):
     [
         ["9", "10"],
         ["-2", "-1", "1.25", "1.5"],
+        ["1.1", "1.2", "1.9", "1.10", "1.11"],
+        ["s1_pre", "s2_post", "s10_pre"],
+        ["m1_Dec28_2023_Session1", "m1_Jan02_2024_Session1", "m1_Jan02_2024_Session2"],
+        ["m1_Jan30_2024", "m1_Feb01_2024", "m1_Mar01_2024"],
+        ["m7_122823", "m7_122923", "m7_010224"],
+        ["122823", "10224"],
+        ["28122023", "02012024"],
+        ["280224", "010324"],
+        ["231228", "240102"],
+        ["m1_12_28_23", "m1_01_02_24"],
+        ["20231231235959", "20240101000000"],
+        ["3/14/2024 9:00 AM", "3/14/2024 12:30 PM", "3/14/2024 2:00 PM", "3/15/2024 8:00 AM"],
+        ["703548_2024-03-01_09-30-15", "703548_2024-03-01_10-05-13"],
+        ["28/02/2012", "15/03/2024"],
+        ["100112", "100201", "100299"],
         ["day2", "day2b", "Day10"],
         ["2023-12-31", "2024-01-02"],
         ["31/12/2023", "02/01/2024"],
@@ -27,7 +42,10 @@ def test_sessions_are_sorted(names):
     assert sessions_of(names[::-1]) == names
 
 
-@pytest.mark.parametrize("names", [["pre", "post"], ["9f3c21aa", "1b2c3d4e"]])
+@pytest.mark.parametrize(
+    "names",
+    [["pre", "post"], ["9f3c21aa", "1b2c3d4e"], ["28Dec", "02Jan"], ["m1_pre2", "m1_post1"]],
+)
 def test_names_without_an_order_keep_theirs(names):
     assert sessions_of(names) == names
 
@@ -35,6 +53,33 @@ def test_names_without_an_order_keep_theirs(names):
 def test_ambiguous_dates(refusal):
     assert sessions_of(["02/01/2024", "01/02/2024"]) == ["02/01/2024", "01/02/2024"]
     refusal(lambda: sessions_of(["03/03/2024", "01/02/2024", "02/01/2024"]), "day or the month")
+    refusal(lambda: sessions_of(["1.9", "1.3", "1.10"]), "--keep-order")
+
+
+def test_the_alphabetical_order_of_files_settles_no_date(write, refusal):
+    files = [write("choice\nL\n", f"{day}.csv") for day in ("02-02-24", "05-01-24", "12-01-24")]
+    refusal(lambda: read_trials(files, subject="m"), "day or the month", "--keep-order")
+    assert read_trials(files, subject="m", keep_order=True).sessions[0] == "02-02-24"
+    assert read_trials([*files[1:], files[0]], subject="m").sessions[-1] == "02-02-24"
+
+
+def test_sorting_is_reported_and_can_be_turned_off(read):
+    text = "session,choice\n12-28,L\n01-02,R\n"
+    assert "sessions sorted, as from '01-02' to '12-28'" in read(text).reading
+    assert read(text, keep_order=True).sessions == ["12-28", "01-02"]
+
+
+def test_a_session_can_be_named(read, refusal):
+    assert read("choice\nL\n", session="day 2").sessions == ["day 2"]
+    refusal(lambda: read("day,choice\n1,L\n", session="x"), "'day'", "--session-column none")
+
+
+def test_a_copy_of_a_file_is_not_a_second_session(write, refusal):
+    text = "choice,reward\n" + "L,1\nR,0\nR,1\n" * 20
+    files = write(text, "day2.csv"), write(text, "day2 (1).csv")
+    refusal(lambda: read_trials(files, subject="m"), "day2.csv", "day2 (1).csv", "same 60 trials")
+    idle = [write("choice,reward\n" + "L,0\n" * 60, name) for name in ("a.csv", "b.csv")]
+    assert read_trials(idle, subject="m").sessions == ["a", "b"]
 
 
 @pytest.mark.parametrize("seed", range(5))
