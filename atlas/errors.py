@@ -13,6 +13,10 @@ class LimitError(InputError):
     """A request goes past one of the stated limits."""
 
 
+class TooFewTrialsError(InputError):
+    """A subject has too few trials for an analysis. The commands pass over it in a cohort."""
+
+
 class NotFoundError(AtlasError, LookupError):
     """The atlas holds nothing of that name."""
 

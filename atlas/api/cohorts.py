@@ -11,7 +11,7 @@ from atlas.errors import InputError, NotFoundError
 
 _CAVEATS = (
     *("best", "standing", "nearest", "mass_outside", "mass_not_in_atlas", "mass_left_out"),
-    *("stale", "id", "task"),
+    *("model", "stale", "id", "task"),
 )
 
 
@@ -119,7 +119,7 @@ class Cohorts(Placements, Motifs):
                 share_outside=scored.filter(~inside & pl.col("is_strategy")).sum() / scored.sum(),
                 share_no_strategy=scored.filter(standing == NO_STRATEGY).sum() / scored.sum(),
             )
-            .join(self.trajectories()["id", "stale"], on="id")
+            .join(self.trajectories()["id", "model", "stale"], on="id")
         )
         table = each.join(crossed, on="id", how="left", maintain_order="left_right")
         order = ["subject", *crossed.columns[:-1], *each.columns[2:], "id"]

@@ -7,6 +7,7 @@ import polars as pl
 
 from atlas.api.matches import Matches
 from atlas.api.selection import listed
+from atlas.api.store import PLURALS
 from atlas.errors import InputError, NotFoundError
 from atlas.matching.settings import MAX_STATES
 from atlas.programs.program import Program
@@ -15,14 +16,14 @@ from atlas.trials.order import natural
 from atlas.trials.trials import subject_name
 
 NO_STRATEGY = "no strategy"
-_PLURALS = {"Match": "matches", "Trajectory": "trajectories"}
 
 
 class Members(TypedDict, total=False):
     """Which results a question about a cohort is asked of.
 
     By default, one for each subject that has any: of those that are not stale, the one from the
-    most trials, then from the largest space, then the latest. Failing that, a stale one.
+    most trials, then of the plain model, then from the largest space, then the latest. Failing
+    that, a stale one.
 
     Attributes
     ----------
@@ -135,19 +136,21 @@ class Placements(Matches):
             if subjects is not None or model is not None:
                 raise InputError("ids name the results exactly, so give no subjects or model too")
             return list(dict.fromkeys(self._id(kind, start) for start in listed(ids)))
-        table = self._stored(_PLURALS[kind], None, None)
+        table = self._stored(PLURALS[kind], None, None)
         what = kind.lower()
         if model is not None:
             from atlas.matching.models import check_model
 
             check_model(model)
             table, what = table.filter(model=model), f"{what} of the {model} model"
-        ranked = table.sort(~pl.col("stale"), "trials", "max_states", "saved")
+        ranked = table.sort(
+            ~pl.col("stale"), "trials", pl.col("model") == "plain", "max_states", "saved"
+        )
         chosen: dict[str, str] = dict(ranked["subject", "id"].rows())
         names = sorted(chosen, key=natural) if subjects is None else listed(subjects)
         for name in map(subject_name, names):
             if name not in chosen:
-                raise NotFoundError(f"{name!r} has no {what}; `atlas {_PLURALS[kind]}` lists them")
+                raise NotFoundError(f"{name!r} has no {what}; `atlas {PLURALS[kind]}` lists them")
         return list(dict.fromkeys(chosen[name] for name in names))
 
 

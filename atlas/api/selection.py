@@ -62,18 +62,19 @@ def program_key(program: ProgramLike) -> str | int:
 
 
 def motif_name(motif: str) -> str:
-    """Return the name of a motif that is spelt in any rotation.
+    """Return the name of a motif that is spelt in any rotation, or several times over.
 
     Examples
     --------
-    >>> motif_name("wl")
-    'lw'
+    >>> motif_name("wl"), motif_name("WW")
+    ('lw', 'W')
     """
     if not isinstance(motif, str) or not re.fullmatch("[WwLl]{1,9}", motif):
         raise InputError(
             "a motif is one to nine of the letters W (win-stay), w (win-go), L (lose-stay) "
             f"and l (lose-go), got {motif!r}"
         )
+    motif = motif[: (motif + motif).index(motif, 1)]
     return min(motif[at:] + motif[:at] for at in range(len(motif)))
 
 

@@ -29,6 +29,7 @@ STORE_TYPES: dict[str, DataType] = {
     **dict.fromkeys(("converged", "stale"), pl.Boolean),
 }
 """The types of columns, which an empty or all-null column could not show."""
+PLURALS = {"Fit": "fits", "Match": "matches", "Trajectory": "trajectories"}
 SHORTEST_ID = 4
 _ATTEMPTS = 8
 _RACES = ("DeadlockDetected", "EntityNotFound", "Transaction.Outdated")
@@ -125,7 +126,7 @@ class Store(Base):
         return frame[sorted(range(len(names)), key=lambda row: natural(names[row]))]
 
     def _with_result(self, kind: str, key: str, work: Callable[[Run, str, str], Value]) -> Value:
-        """Find a result by the start of its id, and call ``work(run, subject, id)`` under lock."""
+        """Find a result by its id or subject, and call ``work(run, subject, id)`` under lock."""
 
         def find_and_work(run: Run) -> Value:
             while True:
@@ -147,16 +148,18 @@ def _by_subject(trials: Trials) -> list[dict[str, Any]]:
 
 
 def _find(run: Run, kind: str, key: str) -> tuple[str, str]:
-    noun = kind.lower()
-    if not isinstance(key, str) or len(key) < SHORTEST_ID:
-        raise InputError(
-            f"expected a {noun}'s id, or at least its first {SHORTEST_ID} characters, got {key!r}"
-        )
-    rows = run("store/find_result", kind=kind, start=key)
-    rows = [row for row in rows if row["id"].startswith(key)] or rows
+    """Return the subject and id of a result, from its id, the start of that, or its subject."""
+    noun, plural = kind.lower(), PLURALS[kind]
+    if not isinstance(key, str):
+        raise InputError(f"expected a {noun}'s id or a subject's name, got {key!r}")
+    start = key if len(key) >= SHORTEST_ID else None
+    rows = run("store/find_result", kind=kind, start=start, subject=key)
+    rows = [row for row in rows if row["id"].startswith(key) or row["subject"] == key] or rows
     if not rows:
-        plural = {"Fit": "fits", "Match": "matches", "Trajectory": "trajectories"}[kind]
-        raise NotFoundError(f"no {noun} has the id {key!r}; `atlas {plural}` lists them")
+        raise NotFoundError(
+            f"{key!r} is not a subject with a {noun}, nor the first {SHORTEST_ID} or more "
+            f"characters of a {noun}'s id; `atlas {plural}` lists them"
+        )
     if len(rows) > 1:
         raise InputError(
             f"{key!r} could be {' or '.join(row['id'] for row in rows[:4])}; say which"

@@ -7,6 +7,7 @@ from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from atlas.api.frames import frame_of
@@ -116,6 +117,8 @@ def _metadata_key(key: object) -> str:
 
 
 def _metadata_value(key: str, value: object) -> object:
+    if isinstance(value, np.bool_):
+        return bool(value)
     if value is None or isinstance(value, str | bool | datetime.date):
         return value
     if isinstance(value, Integral):

@@ -9,6 +9,7 @@ from atlas.cli.match import MaxStates
 from atlas.cli.match_tables import TOP, fitted_to_screen
 from atlas.cli.options import TASK, ProgramArgument
 from atlas.cli.programs import on_task
+from atlas.cli.reading import ABOUT_ID
 
 if TYPE_CHECKING:
     import polars as pl
@@ -24,7 +25,7 @@ def weights(
     lapse: Annotated[float, typer.Option(help="How often it jumps to a random state.")] = 0.1,
     **task: float,
 ) -> "pl.DataFrame":
-    """Give the history weights that `atlas fit` would find in endless play by a program."""
+    """Give the history weights that `atlas fit --sigma 0` finds in a program's endless play."""
     import polars as pl
 
     from atlas.matching.bridge import program_weights
@@ -37,7 +38,7 @@ def weights(
 @command(TASK)
 def nearest(
     context: typer.Context,
-    fit: Annotated[str, typer.Argument(metavar="FIT", help="A stored fit's id, or its start.")],
+    fit: Annotated[str, typer.Argument(metavar="FIT", help=ABOUT_ID)],
     session: Annotated[
         str | None, typer.Option(metavar="NAME", help="One session [usual: each in turn].")
     ] = None,

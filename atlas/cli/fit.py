@@ -7,7 +7,15 @@ import typer
 
 from atlas.cli.command import command, note
 from atlas.cli.fit_tables import VIEW, Table, TableOption, View, print_notes
-from atlas.cli.reading import READING, Files, NoStore, Replace, read, store_unless, subjects_of
+from atlas.cli.reading import (
+    SOURCE,
+    FilesOrStored,
+    NoStore,
+    Replace,
+    store_unless,
+    subjects_of,
+    with_enough,
+)
 from atlas.errors import InputError
 
 if TYPE_CHECKING:
@@ -45,9 +53,9 @@ By = Annotated[
 ]
 
 
-@command(FITTING, VIEW, READING)
+@command(FITTING, VIEW, SOURCE)
 def fit(
-    files: Files,
+    files: FilesOrStored = None,
     weights: Annotated[
         list[str] | None,
         typer.Option(
@@ -78,8 +86,8 @@ def fit(
         if (summary := summary or by is not None) and (table or view.held_out):
             raise InputError("--summary and --by go with neither --table nor cross-validation")
         models = _models(weights, among(FITTING))
-        subjects = subjects_of(read(files, among(READING)), db, replace)
-        _check(subjects, models, view, stored=db is not None)
+        subjects = with_enough(subjects_of(files, options, db, replace), view.check)
+        _check(subjects, models, stored=db is not None)
         groups = None if by is None else _groups(by, subjects, db)
 
         from atlas.psytrack.cohort import fit_cohort
@@ -122,16 +130,13 @@ def _models(weights: list[str] | None, options: dict[str, Any]) -> list[dict[str
     return models
 
 
-def _check(
-    subjects: "Sequence[Trials]", models: list[dict[str, Any]], view: View, stored: bool
-) -> None:
+def _check(subjects: "Sequence[Trials]", models: list[dict[str, Any]], stored: bool) -> None:
     """Refuse, before any fit is made, what would fail after some were."""
     from atlas.loaders.fits import check_size
     from atlas.psytrack.design import design_matrix
 
     for trials in subjects:
         if (trials.choices >= 0).any():
-            view.check(trials)
             for model in models:
                 shape = design_matrix(trials, model["weights"]).shape
                 if stored:

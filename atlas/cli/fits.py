@@ -8,14 +8,13 @@ from atlas.cli.command import command, connect, note
 from atlas.cli.fit import By
 from atlas.cli.fit_tables import VIEW, Table, TableOption, View, print_notes
 from atlas.cli.listing import File, Overwrite, export_table, listing_group
-from atlas.cli.reading import READING, Force
+from atlas.cli.reading import READING, Force, Id
 from atlas.errors import InputError
 
 if TYPE_CHECKING:
     import polars as pl
 
 FITS = listing_group("fits", "List the stored fits; or show, compare, export or delete them.")
-Id = Annotated[str, typer.Argument(metavar="ID", help="A fit's id, or the start of it.")]
 _STORED_VIEW = {**VIEW, "answer_column": READING["answer_column"]}
 
 

@@ -6,9 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from atlas.cli.command import OptionSet, command, note
+from atlas.cli.command import OptionSet, command
 from atlas.cli.match_tables import TOP, Table, TableOption, conclude, fitted_to_screen, table_of
-from atlas.cli.reading import READING, Files, NoStore, Replace, read, store_unless, subjects_of
+from atlas.cli.reading import (
+    SOURCE,
+    FilesOrStored,
+    NoStore,
+    Replace,
+    store_unless,
+    subjects_of,
+    with_enough,
+)
 from atlas.limits import check_count
 
 if TYPE_CHECKING:
@@ -36,10 +44,10 @@ Folds = Annotated[int, typer.Option(help="How many parts to hold out in turn.")]
 ByTrial = Annotated[bool, typer.Option("--by-trial", help="Give every trial's scores.")]
 
 
-@command(SEARCH, READING)
+@command(SEARCH, SOURCE)
 def match(
     context: typer.Context,
-    files: Files,
+    files: FilesOrStored = None,
     top: Annotated[int, typer.Option(help="How many programs to list for a subject.")] = TOP,
     table: TableOption = Table.programs,
     level: Annotated[float, typer.Option(help="The mass of the credible set.")] = 0.95,
@@ -76,16 +84,19 @@ def match(
         )
 
 
-@command(SEARCH, READING)
+@command(SEARCH, SOURCE)
 def held_out(
-    files: Files,
+    files: FilesOrStored = None,
     folds: Folds = 5,
     by_trial: ByTrial = False,
     scheduler: Scheduler = None,
     **options: Any,
 ) -> "pl.DataFrame":
     """Score programs, Q-learning and other rivals on held-out trials. Needs no server."""
+    from atlas.matching.heldout import deal
+
     subjects, search = prepare(files, options, None, False)
+    subjects = with_enough(subjects, partial(deal, folds=folds))
     return scores_of(subjects, by_trial, scheduler, folds=folds, **search)
 
 
@@ -116,11 +127,11 @@ def for_each(
 
 
 def prepare(
-    files: Files, options: dict[str, Any], db: "Atlas | None", replace: bool
+    files: FilesOrStored, options: dict[str, Any], db: "Atlas | None", replace: bool
 ) -> "tuple[list[Trials], dict[str, Any]]":
     """Return the subjects that can be scored, and the `SEARCH` options, all checked."""
     from atlas.matching import settings
-    from atlas.matching.decisions import count_scored, letters_of, read_letters
+    from atlas.matching.decisions import read_letters
     from atlas.matching.models import check_model
 
     largest = min(db.settings.max_states, settings.MAX_STATES) if db else settings.MAX_STATES
@@ -129,16 +140,4 @@ def prepare(
         "max_states": settings.states(options.get("max_states", largest)),
     }
     check_model(search["model"])
-    reading = {name: value for name, value in options.items() if name in READING}
-    everyone = subjects_of(read(files, reading), db, replace)
-    scored = {
-        one.name: count_scored(letters_of(one.choices, one.rewards, one.session_starts))
-        for one in everyone
-    }
-    subjects = [one for one in everyone if scored[one.name]]
-    for trials in subjects or everyone:  # with nobody to score, this says why
-        read_letters(trials)
-    for name in scored:
-        if not scored[name]:
-            note(f"{name!r} never made two choices in one session, and cannot be scored.")
-    return subjects, search
+    return with_enough(subjects_of(files, options, db, replace), read_letters), search

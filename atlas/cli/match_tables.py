@@ -117,5 +117,7 @@ def fitted_to_screen(table: "pl.DataFrame", context: typer.Context) -> "pl.DataF
     for task in table["task"].head(1):
         note(f"Rewards, the network, motifs and trees are those of the atlas's task: {task}.")
     unused = [name for name in _IF_USED if name in table and not table[name].cast(bool).any()]
+    if "model" in table and (table["model"] == "plain").all():
+        unused.append("model")
     details = _PATH_DETAILS if "is_strategy" in table else ()
     return table.drop("task", "id", *unused, *details, strict=False)

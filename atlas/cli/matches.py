@@ -8,14 +8,13 @@ from atlas.cli.command import command, connect, note
 from atlas.cli.listing import File, Overwrite, export_table, listing_group
 from atlas.cli.match import ByTrial, Folds, scores_of
 from atlas.cli.match_tables import TOP, Table, TableOption, conclude, fitted_to_screen, table_of
-from atlas.cli.reading import Force
+from atlas.cli.reading import Force, Id
 from atlas.errors import NotFoundError
 
 if TYPE_CHECKING:
     import polars as pl
 
 MATCHES = listing_group("matches", "List the stored matches; or show, export or delete them.")
-Id = Annotated[str, typer.Argument(metavar="ID", help="Its id, or the start of it.")]
 OfSubject = Annotated[str | None, typer.Option(metavar="NAME", help="Only this subject's.")]
 Stale = Annotated[
     bool | None, typer.Option("--stale/--not-stale", help="Whose trials have been replaced.")

@@ -1,6 +1,5 @@
 """The kinds of ``atlas plot`` that draw stored fits, matches and trajectories."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -9,19 +8,15 @@ import atlas
 from atlas.cli.command import OptionSet, connect, note
 from atlas.cli.fit_tables import VIEW
 from atlas.cli.plots import kind
-from atlas.cli.reading import READING
-from atlas.errors import InputError
+from atlas.cli.reading import ABOUT_ID, READING, Id
 from atlas.limits import check_count, check_number
 
 if TYPE_CHECKING:
-    import polars as pl
     from matplotlib.axes import Axes
 
     from atlas.psytrack.predictions import CrossValidation
     from atlas.psytrack.result import Fit
 
-_ABOUT = "Its id, the start of that, or the name of a subject that has only one."
-Id = Annotated[str, typer.Argument(metavar="ID", help=_ABOUT)]
 _FOLDS: OptionSet = {name: VIEW[name] for name in ("folds", "seed")}
 _RUNNING: OptionSet = {"answer_column": READING["answer_column"], "smoothing": VIEW["smoothing"]}
 
@@ -86,7 +81,9 @@ def psychometric(
 
 @kind(_FOLDS)
 def calibration(
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help=f"A fit, or several. {_ABOUT}")],
+    ids: Annotated[
+        list[str], typer.Argument(metavar="ID...", help=f"A fit, or several. {ABOUT_ID}")
+    ],
     width: Annotated[float, typer.Option(help="Of a bin, in log odds.")] = 0.5,
     **options: Any,
 ) -> "Axes":
@@ -101,27 +98,19 @@ def match(
 ) -> "Axes":
     """Draw a match: its best program, its rivals and the null models."""
     with connect() as db:
-        return atlas.plot.match(db.load_match(_id(id, db.matches)), top=top)
+        return atlas.plot.match(db.load_match(id), top=top)
 
 
 @kind()
 def trajectory(id: Id) -> "Axes":
     """Draw a subject's path through the programs, session by session."""
     with connect() as db:
-        return atlas.plot.trajectory(db.load_trajectory(_id(id, db.trajectories)))
-
-
-def _id(given: str, listing: "Callable[[], pl.DataFrame]") -> str:
-    """Return the id of a subject's only result, or else what was given."""
-    ids: list[str] = listing().filter(subject=given)["id"].to_list()
-    if len(ids) > 1:
-        raise InputError(f"{given!r} has {len(ids)} of these; give an id: {', '.join(ids[:8])}")
-    return ids[0] if ids else given
+        return atlas.plot.trajectory(db.load_trajectory(id))
 
 
 def _fit(id: str) -> "Fit":
     with connect() as db:
-        return db.load_fit(_id(id, db.fits))
+        return db.load_fit(id)
 
 
 def _held_out(id: str, options: dict[str, Any]) -> "CrossValidation":

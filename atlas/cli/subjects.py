@@ -71,7 +71,7 @@ def rename(
 def export(subject: Subject, file: File, replace: Overwrite = False) -> None:
     """Write a subject's trials to a file."""
     with connect() as db:
-        export_table(db.trials(subject).frame, file, replace)
+        export_table(db.trials(subject).as_written(), file, replace)
 
 
 @command(group=SUBJECTS)

@@ -9,8 +9,8 @@ from atlas.cli.command import command, connect, note
 from atlas.cli.listing import File, Overwrite, export_table, listing_group
 from atlas.cli.match import SEARCH, Scheduler, for_each, prepare
 from atlas.cli.match_tables import fitted_to_screen, say
-from atlas.cli.matches import STALE, Id, OfSubject, Stale
-from atlas.cli.reading import READING, Files, Force, NoStore, Replace, store_unless
+from atlas.cli.matches import STALE, OfSubject, Stale
+from atlas.cli.reading import SOURCE, FilesOrStored, Force, Id, NoStore, Replace, store_unless
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 Changes = Annotated[bool, typer.Option("--changes", help="Only where the program changes.")]
 
 
-@command(SEARCH, READING)
+@command(SEARCH, SOURCE)
 def trajectory(
     context: typer.Context,
-    files: Files,
+    files: FilesOrStored = None,
     block: Annotated[
         int | None, typer.Option(help="Cut the sessions into blocks of this many choices.")
     ] = None,

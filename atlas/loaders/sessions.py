@@ -13,6 +13,7 @@ import polars as pl
 
 from atlas.queries.runner import Row
 from atlas.trials import Trials
+from atlas.trials.arrange import could_not_recur
 from atlas.trials.digest import digest
 from atlas.trials.roles import ROLES
 
@@ -34,6 +35,16 @@ class Session:
         self.digest = digest(frame)
         self.cells = frame.height * (frame.width - 1)
         self._frame, self._metadata = frame, metadata
+
+    def is_copy_of(self, stored: Row) -> bool:
+        """Tell whether a stored session has these same trials, under its own name."""
+        frame = self._frame
+        return (
+            (stored["trials"], stored["missed"]) == (frame.height, frame["choice"].null_count())
+            and stored["wins"] in (None, frame["reward"].sum())
+            and digest(frame.with_columns(session=pl.lit(stored["name"]))) == stored["digest"]
+            and could_not_recur(frame["choice"], frame["reward"])
+        )
 
     def properties(self, old_columns: Sequence[str] = ()) -> Row:
         """Return the node's properties, with a null for each that the old trials leave behind."""

@@ -14,7 +14,8 @@ from atlas.queries.runner import Row
 from atlas.trials import Trials
 from atlas.trials.cells import counted, listing
 from atlas.trials.digest import result_id
-from atlas.trials.order import session_order
+from atlas.trials.options import option
+from atlas.trials.session_names import orders_of
 
 Run = Callable[..., list[Row]]
 """Runs one of our queries, by name, inside a transaction."""
@@ -63,6 +64,7 @@ class Plan(NamedTuple):
     changes: list[tuple[Session, Sequence[str]]]
     """Each session to write, with the columns that it has now."""
     order: list[str]
+    renamed: dict[str, str]
 
 
 def locked(run: Run, subject: str) -> Row | None:
@@ -91,28 +93,58 @@ def plan(run: Run, subject: str, sessions: Sequence[Session], replace: bool) -> 
     if not replace and (clashes := [one.name for one in changed if one.name in stored]):
         raise ConflictError(
             f"{subject!r} already has different trials in {counted(len(clashes), 'session')} "
-            f"({listing(clashes, 4)}): pass --replace (in Python, replace=True), which makes the "
-            "results of the old trials stale, or give the subject or the sessions other names"
+            f"({listing(clashes, 4)}): if it is a new session, name it with {option('session')}; "
+            "to write over the stored one, whose results then go stale, pass --replace (in Python, "
+            "replace=True)"
         )
+    renamed = _renamed(stored, sessions)
+    if renamed and not replace:
+        old, new = next(iter(renamed.items()))
+        raise ConflictError(
+            f"{subject!r} already has the trials of session {new!r}, under the name {old!r}: leave "
+            "them out or, to rename the stored session, whose results then go stale, pass "
+            "--replace (in Python, replace=True)"
+        )
+    stored = {renamed.get(name, name): one for name, one in stored.items()}
     if (cells := sum(one.cells for one in changed)) > MAX_TRIAL_CELLS:
         raise LimitError(
             f"one save is limited to {MAX_TRIAL_CELLS:,} trials × columns of a subject, got "
             f"{cells:,} of {subject!r}; drop some columns, or add the sessions a few at a time"
         )
     changes = [(one, stored.get(one.name, {}).get("columns") or ()) for one in changed]
-    return Plan(subject, changes, _order(list(stored), [one.name for one in sessions]))
+    return Plan(subject, changes, _order(list(stored), [one.name for one in sessions]), renamed)
+
+
+def _renamed(stored: dict[str, Row], sessions: Sequence[Session]) -> dict[str, str]:
+    """Return the new name of each stored session whose trials come again under another."""
+    given = {one.name for one in sessions}
+    others = [old for name, old in stored.items() if name not in given]
+    new = [one for one in sessions if one.name not in stored]
+    return {old["name"]: one.name for one in new for old in others if one.is_copy_of(old)}
 
 
 def _order(stored: list[str], given: list[str]) -> list[str]:
     names = list(dict.fromkeys(stored + given))
     if len(names) == len(stored):
         return stored
-    return given if len(names) == len(given) else session_order(names) or names
+    if len(names) == len(given):
+        return given
+    # Sessions that were kept in an order of the user's own, against their names, stay in it.
+    orders = [
+        order for order in orders_of(names) if _follows(order, stored) and _follows(order, given)
+    ]
+    return list(orders[0]) if len(orders) == 1 else names
+
+
+def _follows(order: Sequence[str], part: list[str]) -> bool:
+    return list(filter(set(part).__contains__, order)) == part
 
 
 def write_sessions(run: Run, subject: str, sessions: Sequence[Session], replace: bool) -> str:
     """Store the sessions that are new or, if asked, different; return whose they now are."""
-    subject, changes, order = plan(run, subject, sessions, replace)
+    subject, changes, order, renamed = plan(run, subject, sessions, replace)
+    if renamed:
+        run("store/rename_sessions", subject=subject, names=renamed)
     if changes:
         step = max(1, CELLS_AT_ONCE // max(session.cells for session, _ in changes))
         for first in range(0, len(changes), step):

@@ -8,7 +8,7 @@ choice is the letter `START`, and is not scored. Missed trials leave no letter.
 import numpy as np
 from numpy.typing import NDArray
 
-from atlas.errors import InputError, LimitError
+from atlas.errors import InputError, LimitError, TooFewTrialsError
 from atlas.trials import Trials
 
 Letters = NDArray[np.uint8]
@@ -55,7 +55,7 @@ def read_letters(trials: Trials, limit: int = MAX_TRIALS) -> Letters:
         raise LimitError(f"the limit here is {limit:,} trials of a subject, got {len(trials):,}")
     letters = letters_of(trials.choices, trials.rewards, trials.session_starts)
     if not count_scored(letters):
-        raise InputError(
+        raise TooFewTrialsError(
             f"expected two choices in one session, but no session of {subject} has more than "
             "one; check the session and choice columns"
         )

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from atlas.errors import InputError
+from atlas.errors import TooFewTrialsError
 from atlas.limits import check_count
 from atlas.matching import settings
 from atlas.matching.decisions import START, Floats, Letters, count_scored, read_letters
@@ -76,8 +76,8 @@ def held_out_trials(
     ``trial`` counts from 1 through all the sessions.
     """
     check_model(model)
-    folds, max_states = check_count("folds", folds, 2, MAX_FOLDS), settings.states(max_states)
-    letters, fold = deal(read_letters(trials, MAX_TRIALS), folds)
+    max_states = settings.states(max_states)
+    letters, fold = deal(trials, folds)
     made, scored = np.flatnonzero(trials.choices >= 0), letters != START
     history = _history(trials, letters)
     codes, parts = space(max_states)[0], range(fold.max() + 1)
@@ -97,12 +97,13 @@ def held_out_trials(
     return pl.concat(frames).sort("trial")
 
 
-def deal(letters: Letters, folds: int) -> tuple[Letters, Letters]:
+def deal(trials: Trials, folds: int) -> tuple[Letters, Letters]:
     """Return the letters, with a lone session cut into blocks, and each one's fold."""
+    folds, letters = check_count("folds", folds, 2, MAX_FOLDS), read_letters(trials, MAX_TRIALS)
     decisions = np.flatnonzero(letters != START)
     if np.count_nonzero(letters[decisions - 1] == START) == 1:
         if count_scored(letters) < 2 * folds:
-            raise InputError(
+            raise TooFewTrialsError(
                 f"expected at least {2 * folds} scored trials to cut one session into {folds} "
                 f"blocks, got {count_scored(letters)}; use fewer folds"
             )

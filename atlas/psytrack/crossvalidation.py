@@ -12,7 +12,7 @@ from typing import Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from atlas.errors import InputError, LimitError
+from atlas.errors import LimitError, TooFewTrialsError
 from atlas.psytrack.estimate import estimate
 from atlas.psytrack.fitting import prepare
 from atlas.psytrack.kalman import Floats
@@ -85,7 +85,7 @@ def check_folds(folds: int, choices: int) -> None:
     if whole_number(folds, "folds", least=2) > MAX_FOLDS:
         raise LimitError(f"The limit is {MAX_FOLDS} folds, got {folds}; use fewer.")
     if folds > choices:
-        raise InputError(f"Expected no more folds than the {choices} choices, got {folds}.")
+        raise TooFewTrialsError(f"Expected no more folds than the {choices} choices, got {folds}.")
 
 
 def _fit_without(

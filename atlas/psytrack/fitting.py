@@ -22,6 +22,8 @@ CONVENTION = (
 
 SATURATED = 0.01
 """Choices that cost fewer nats a trial than this are all but certain under the fit."""
+FAST = 1.0
+"""A weight that moves the log odds by more than this in a trial outruns what choices can show."""
 
 
 def fit(
@@ -125,7 +127,14 @@ def _notes(trials: Trials, settings: Settings, found: Estimate) -> Iterator[str]
         yield "Every choice was to one side, so the prior alone limits the weights."
     elif -posterior.likelihood.total < SATURATED * data.scored.sum():
         yield "The weights predict every choice, so the prior alone limits their size."
-    for name, inputs in zip(names, data.inputs.T, strict=True):
+    sigmas = np.sqrt(posterior.variances[0])
+    for name, inputs, sigma in zip(names, data.inputs.T, sigmas, strict=True):
+        if inputs.any() and sigma * np.abs(inputs[inputs != 0]).mean() > FAST:
+            yield (
+                f"{name!r} moves by {sigma:.2g} a trial, so it follows single choices and not "
+                "learning; the subject may switch between states, as a program does. For slow "
+                "drift alone, bound sigma, as with --sigma free:0..0.1 (Free(upper=0.1) in Python)."
+            )
         if not (inputs * data.scored).any():
             yield f"The input of {name!r} is 0 on every scored trial, so its weight is the prior's."
         if is_built_in(name) and name in trials.frame.columns:

@@ -110,5 +110,6 @@ class Cohort:
 
 def _labels(fit: Fit, groups: Mapping[str, object] | None) -> tuple[pl.Expr, pl.Expr]:
     group = "all" if groups is None else groups.get(fit.subject)
-    text = pl.lit(None if group is None else str(group), pl.String)
+    blank = group is None or str(group) in ("nan", "<NA>", "NaT")  # as pandas leaves them
+    text = pl.lit(None if blank else str(group), pl.String)
     return text.alias("group"), pl.lit(fit.subject).alias("subject")

@@ -148,6 +148,9 @@ def whole_number(value: Any, label: str, least: int) -> int:
 
 def _spell_out(label: str, setting: Setting, defaults: Mapping[str, Choice]) -> tuple[Choice, ...]:
     given: list[Choice]
+    # A pandas Series with names for its index is no Mapping, but must not go by position.
+    if hasattr(setting, "to_dict") and any(isinstance(key, str) for key in setting.to_dict()):  # type: ignore[union-attr]
+        setting = setting.to_dict()  # type: ignore[union-attr]
     if setting is None:
         given = list(defaults.values())
     elif isinstance(setting, Mapping):

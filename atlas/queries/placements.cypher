@@ -28,5 +28,5 @@ RETURN subject.name AS subject, found.verdict AS verdict, name AS best,
        counted * bayesian AS mass_bayesian, counted * inside AS mass_in_network,
        counted * outside AS mass_outside, counted * absent AS mass_not_in_atlas,
        counted * CASE WHEN inside + outside + absent < 1 THEN 1 - inside - outside - absent ELSE 0.0 END AS mass_left_out,
-       found.stale AS stale, found.id AS id
+       found.model AS model, found.stale AS stale, found.id AS id
 ORDER BY subject, id

@@ -164,3 +164,9 @@ def test_which_match_stands_for_a_subject(cohort, found):
 def test_bad_questions(cohort, ask, error):
     with pytest.raises(error):
         ask(cohort)
+
+
+def test_the_plain_model_stands_for_a_subject_unless_another_is_asked_for(db, found):
+    db.save([found["deep"], atlas.match(found["deep"].trials, max_states=4, model="habit")])
+    assert db.placements()["model", "id"].row(0) == ("plain", found["deep"].id)
+    assert db.subjects_by_motif("lw", model="habit")["model"].item() == "habit"

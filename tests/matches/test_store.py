@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import atlas
-from atlas import ConflictError, InputError, NotFoundError, QueryError
+from atlas import ConflictError, NotFoundError, QueryError
 from tests.matches.subjects import FIVE, WSLG, stored_nodes, supported
 from tests.matching.players import play
 from tests.store.making import AWKWARD
@@ -114,7 +114,7 @@ def test_bad_ids_and_damage(db, found):
     key = db.save(found["wslg"])
     with pytest.raises(NotFoundError, match="atlas trajectories"):
         db.load_trajectory(key)
-    with pytest.raises(InputError, match="first 4"):
+    with pytest.raises(NotFoundError, match="first 4"):
         db.load_match("")
     db.cypher("MATCH (m:Match) SET m.candidate_lapse = [0.1, 0.2]", write=True)
     with pytest.raises(ConflictError, match="--replace"):

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.optimize import minimize
 from scipy.special import log_expit
@@ -8,6 +9,7 @@ from atlas.psytrack.design import FORAGING_WEIGHTS, design_matrix
 from atlas.psytrack.fitting import fit
 from atlas.psytrack.settings import Free
 from atlas.trials import Trials
+from tests.matching.players import play
 
 
 def assert_sound(found):
@@ -158,3 +160,15 @@ def test_bad_trials(truth, mice):
         fit(Trials.from_arrays([np.nan, 0, 1]).head(1), ["bias"])
     with pytest.raises(LimitError, match="rescale that column"):
         fit(Trials.from_arrays([0, 1], columns={"x": [1e200, 1]}), ["x"])
+
+
+def test_a_series_of_sigmas_goes_by_its_names(truth):
+    named = fit(truth.trials, ["bias", "s1"], sigma=pd.Series({"s1": 0.5, "bias": 0}))
+    assert named.sigma.tolist() == [0, 0.5]
+    assert fit(truth.trials, ["bias", "s1"], sigma=pd.Series([0, 0.5])) == named
+
+
+def test_drift_that_follows_single_choices_is_noted():
+    trials = play("A10-B20-B02", trials=3000)
+    assert any("follows single choices" in note for note in fit(trials).notes)
+    assert not any("follows" in note for note in fit(trials, sigma=Free(upper=0.1)).notes)

@@ -147,3 +147,16 @@ def test_every_table_is_made_for_each_subject(table):
 def test_a_bad_sigma_is_refused(text):
     with pytest.raises(atlas.InputError):
         settings_for(text, "--sigma", [["bias"]])
+
+
+def test_stored_subjects_are_fitted_without_their_files(db, cli):
+    assert "no subject is stored" in cli.error("fit", "--stored")
+    people = [subject("a"), subject("b", seed=1), subject("short", ["1"], length=6)]
+    for one in people:
+        db.save(one)
+    done = cli.run("fit", "--stored", *MODEL, "--cross-validate", "--format", "json")
+    assert [row["id"] for row in json.loads(done.stdout)] == [fitted(one).id for one in people[:2]]
+    assert "'short' is passed over" in done.stderr
+    assert len(cli.rows("match", "--stored", "--subject", "b", "--top", 1, "--no-store")) == 1
+    assert "--right applies to files" in cli.error("fit", "--stored", "--right", 0)
+    assert "--stored" in cli.error("fit")

@@ -64,9 +64,14 @@ def test_what_cannot_be_stored_is_refused(db, monkeypatch):
 def test_an_id_must_name_one_fit(db):
     with pytest.raises(atlas.NotFoundError, match="atlas fits"):
         db.load_fit("0123")
-    with pytest.raises(atlas.InputError, match="first 4 characters"):
-        db.delete_fit("")
-    db.save([fitted(subject("a")), fitted(subject("b"))])
+    first, _ = db.save([fitted(subject("a")), fitted(subject("b"))])
+    for short in ("", first[:3]):
+        with pytest.raises(atlas.NotFoundError, match="first 4 or more characters"):
+            db.delete_fit(short)
+    assert db.load_fit("a").id == first
+    db.rename_subject("b", first[:4])
+    with pytest.raises(atlas.InputError, match="could be"):
+        db.delete_fit(first[:4])
     db.cypher("MATCH (f:Fit) SET f.id = 'abcd' + f.id", write=True)
     with pytest.raises(atlas.InputError, match="could be abcd"):
         db.delete_fit("abcd")

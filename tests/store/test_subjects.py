@@ -1,5 +1,6 @@
 import datetime
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -168,3 +169,29 @@ def test_too_many_trials_are_refused(db, monkeypatch):
     for session in ("1", "2"):
         db.save(subject(sessions=[session]))
     db.save(fitted(subject()))
+
+
+def test_the_same_trials_are_not_stored_under_two_names(db):
+    day = subject(sessions=["trials"], length=200)
+    moved = atlas.Trials.from_frame(day.frame.drop("session"), session="day1/trials")
+    db.save(fitted(day))
+    db.cypher("MATCH (s:Session) SET s.rig = 3", write=True)
+    with pytest.raises(atlas.ConflictError, match="'day1/trials', under the name 'trials'"):
+        db.save(moved)
+    db.save(moved, replace=True)
+    assert db.trials("m1") == moved
+    assert db.cypher("MATCH (s:Session) RETURN s.rig").item() == 3
+    assert db.fits()["stale"].item()
+
+
+def test_an_order_that_was_kept_survives_an_addition(db):
+    frame = pl.DataFrame({"session": ["12-28", "01-02"], "choice": [0, 1]})
+    db.save(atlas.Trials.from_frame(frame, subject="m1", keep_order=True))
+    db.save(subject(sessions=["01-03"]))
+    assert db.trials("m1").sessions == ["12-28", "01-02", "01-03"]
+
+
+def test_metadata_may_come_from_numpy(db):
+    db.save(subject())
+    db.set_metadata("m1", ok=np.bool_(True), age=np.int8(3))
+    assert db.subjects()["ok", "age"].row(0) == (True, 3)
