@@ -41,7 +41,7 @@ NODES = (
     Kind("Atlas", None, "format max_states", "hazard p_low p_high evaluation programs_by_size"),
 )
 
-# For each type of relationship: the properties that it always has, and those that it may have.
+# For each type of relationship: the properties that it always has, and those inside the network.
 RELATIONSHIPS: dict[str, tuple[list[str], list[str]]] = {
     "MUTATES_TO": (["mutation", "reversal"], ["similarity"]),
     "PERFORMANCE_PARENT": ([], []),
@@ -52,6 +52,11 @@ RELATIONSHIPS: dict[str, tuple[list[str], list[str]]] = {
     "IN_SUBGROUP": ([], []),
     "PREVALENT_IN": (["prevalence"], []),
 }
+
+# A build gives these labels, types and properties only inside the network. Elsewhere they are a
+# user's, who may have carried a measure further.
+INSIDE_LABELS = {"Connector", "Distinguishable", "BehaviorallyBayesian"}
+INSIDE_TYPES = {"BEHAVIOR_PARENT", "KEY_MUTATION", "CONFUSED_WITH", "IN_SUBGROUP"}
 
 # These repeat, for the programs that an atlas has, what a stored result holds in its own lists.
 # For each type: the label of the result, and the relationship's properties.
@@ -69,3 +74,11 @@ def kind_of(labels: Collection[str], keys: Collection[str]) -> Kind | None:
         (kind for kind in NODES if kind.label in labels and set(kind.always.split()) <= set(keys)),
         None,
     )
+
+
+def derived_keys(name: str, inside: bool) -> list[str] | None:
+    """Return the properties of a derived relationship, or None if a build makes none there."""
+    if name not in RELATIONSHIPS or (name in INSIDE_TYPES and not inside):
+        return None
+    always, sometimes = RELATIONSHIPS[name]
+    return always + sometimes if inside else always

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from atlas.backups.contents import OWN, Contents, Node, Properties, Ref, Relationship
+from atlas.backups.attaching import attachable, said
+from atlas.backups.contents import OWN, Contents, Node, Properties, Relationship
 from atlas.backups.snapshot import Snapshot, take_snapshot
 from atlas.backups.units import Unit, units_of
-from atlas.backups.writing import derived_ids, write_back
+from atlas.backups.writing import write_back
 from atlas.errors import ConflictError
 from atlas.queries.runner import NO_TIMEOUT, Runner
 
@@ -19,8 +20,8 @@ def restore(
     runner: Runner, backup: Contents, consent: Consent, other_losses: Sequence[str] = ()
 ) -> Contents:
     """Restore a backup, and return the part of it that was added."""
-    present = take_snapshot(runner) if backup else Snapshot(Contents(), {})
-    kept, losses = _attachable(runner, backup, present)
+    present = take_snapshot(runner) if backup else Snapshot(Contents(), {}, set())
+    kept, losses = attachable(runner, backup, present)
     units = _new_units(kept, present.contents)
     added = _new_annotations(kept, present.contents)
     _ask(consent, [*other_losses, *losses])
@@ -35,49 +36,10 @@ def restore(
     return added
 
 
-def _attachable(runner: Runner, backup: Contents, present: Snapshot) -> tuple[Contents, list[str]]:
-    """Split a backup into what has its place in this graph, and a list of the rest."""
-    # A subgroup's number means the same only in an atlas that was built in the same way.
-    settings = ("hazard", "p_low", "p_high", "max_states", "evaluation")
-    alike = all(backup.atlas.get(key) == present.contents.atlas.get(key) for key in settings)
-
-    def exists(ref: Ref) -> bool:
-        return ref[0] == OWN or (ref in present.ids and (alike or ref[0] != "Subgroup"))
-
-    nodes = {node.ref: node for node in backup.nodes}
-    kept, losses = Contents(), []
-    for node in backup.nodes:
-        if exists(node.ref):
-            kept.nodes.append(node)
-        else:
-            losses.append(
-                f"{', '.join([*node.labels, *node.properties])} on {_said(node.ref, nodes)}"
-            )
-    joined = [link for link in backup.relationships if exists(link.start) and exists(link.end)]
-    derived = [link for link in joined if link.derived]
-    found = derived_ids(runner.read_all, derived, present.ids)
-    gone = {id(link) for link, id_ in zip(derived, found, strict=True) if id_ is None}
-    kept.relationships = [link for link in joined if id(link) not in gone]
-    staying = set(map(id, kept.relationships))
-    for link in backup.relationships:
-        if id(link) not in staying:
-            what = f"{', '.join(link.properties)} on {link.type}" if link.derived else link.type
-            losses.append(f"{what} from {_said(link.start, nodes)} to {_said(link.end, nodes)}")
-    return kept, losses
-
-
-def _said(ref: Ref, nodes: dict[Ref, Node]) -> str:
-    if ref[0] != OWN:
-        return f"{ref[0].lower()} {ref[1]}"
-    node = nodes[ref]
-    name = node.properties.get("name", node.properties.get("id"))
-    return f"your {':'.join(node.labels) or 'node'}" + (f" {name!r}" if name else "")
-
-
 def _ask(consent: Consent, losses: list[str]) -> None:
     if losses and not (consent(losses) if callable(consent) else consent):
         raise ConflictError(
-            f"nothing was changed, since {len(losses):,} of the things stored would have no place "
+            f"nothing was changed, since some of the things stored would have no place "
             f"(the first: {losses[0]}); to go on without them pass --yes (in Python, consent=True)"
         )
 
@@ -107,7 +69,7 @@ def _new_annotations(backup: Contents, present: Contents) -> Contents:
         if node.ref[0] != OWN:
             had = nodes.get(node.ref, Node(node.ref, [], {}))
             labels = [label for label in node.labels if label not in had.labels]
-            properties = _missing(node.properties, had.properties, _said(node.ref, {}))
+            properties = _missing(node.properties, had.properties, said(node.ref, {}))
             if labels or properties:
                 new.nodes.append(Node(node.ref, labels, properties))
     for link in backup.relationships:

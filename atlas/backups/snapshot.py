@@ -4,25 +4,28 @@ from itertools import count, permutations
 from typing import Any, NamedTuple
 
 from atlas.backups.contents import OWN, Contents, Node, Properties, Ref, Relationship, Schema
-from atlas.backups.derived import ECHOES, RELATIONSHIPS, SCHEMA_PREFIX, kind_of
+from atlas.backups.derived import (
+    ECHOES,
+    INSIDE_LABELS,
+    RELATIONSHIPS,
+    SCHEMA_PREFIX,
+    derived_keys,
+    kind_of,
+)
 from atlas.backups.values import encode
 from atlas.errors import ConflictError
 from atlas.queries.runner import Runner
 from atlas.settings import Settings
 
 _ATTEMPTS = 5
-# Neo4j lists a relationship's keys in no set order.
-_SHAPES = {
-    name: [list(order) for keys in (always, always + sometimes) for order in permutations(keys)]
-    for name, (always, sometimes) in RELATIONSHIPS.items()
-}
 
 
 class Snapshot(NamedTuple):
-    """What users stored, and the server's id of every node, theirs or derived."""
+    """What users stored, the server's id of every node, and the network with its subgroups."""
 
     contents: Contents
     ids: dict[Ref, str]
+    inside: set[Ref]
 
 
 def take_snapshot(runner: Runner) -> Snapshot:
@@ -31,36 +34,49 @@ def take_snapshot(runner: Runner) -> Snapshot:
     Neo4j lets a long read see commits made meanwhile, which could catch half of a fit. So a read
     counts only if nothing was committed during it.
     """
+    shapes = {"shapes": _shapes(inside=False), "inside": _shapes(inside=True)}
     for _ in range(_ATTEMPTS):
         before = runner.last_commit()
         contents = Contents()
-        refs = _read_nodes(runner, contents)
-        links = runner.read_all("backup/relationships", shapes=_SHAPES, ids=_own_ids(refs))
+        refs, inside = _read_nodes(runner, contents)
+        links = runner.read_all("backup/relationships", ids=_own_ids(refs), **shapes)
         if runner.last_commit() == before:
             break
     else:
         raise ConflictError("the graph kept changing while it was read; try again when it is quiet")
     nodes = {node.ref: node for node in contents.nodes}
     for row in links:
-        link = _relationship(row["type"], refs[row["start"]], refs[row["end"]], row["properties"])
+        start, end = refs[row["start"]], refs[row["end"]]
+        link = _relationship(row["type"], start, end, row["properties"], {start, end} <= inside)
         if not _is_echo(link, nodes.get(link.start)):
             contents.relationships.append(link)
     schema = runner.read("backup/constraints") + runner.read("backup/indexes")
     contents.schema = [Schema(**row) for row in schema if not row["name"].startswith(SCHEMA_PREFIX)]
     for row in runner.read("atlas"):
         contents.atlas = {key: row["atlas"].get(key) for key in Settings().row()}
-    return Snapshot(contents, {ref: id_ for id_, ref in refs.items()})
+    return Snapshot(contents, {ref: id_ for id_, ref in refs.items()}, inside)
 
 
-def _read_nodes(runner: Runner, contents: Contents) -> dict[str, Ref]:
+def _shapes(inside: bool) -> dict[str, list[list[str]]]:
+    """Return the keys of each type of derived relationship, in every order that Neo4j may give."""
+    keys = {name: derived_keys(name, inside) for name in RELATIONSHIPS}
+    return {name: [*map(list, permutations(own))] for name, own in keys.items() if own is not None}
+
+
+def _read_nodes(runner: Runner, contents: Contents) -> tuple[dict[str, Ref], set[Ref]]:
     refs: dict[str, Ref] = {}
+    inside: set[Ref] = set()
     own = count()
     for group in runner.read_all("backup/nodes"):
         labels, keys, ids = set(group["labels"]), set(group["keys"]), group["ids"]
         if kind := kind_of(labels, keys):
             names = group[kind.key] if kind.key else [None] * len(ids)
             refs.update((id_, (kind.label, name)) for id_, name in zip(ids, names, strict=True))
-            labels, keys = labels - kind.labels, keys - kind.properties
+            ours = kind.labels - INSIDE_LABELS
+            if kind.label == "Subgroup" or "Network" in labels & ours:
+                inside.update((kind.label, name) for name in names)
+                ours = kind.labels
+            labels, keys = labels - ours, keys - kind.properties
             if not labels and not keys:
                 continue
         else:
@@ -68,21 +84,25 @@ def _read_nodes(runner: Runner, contents: Contents) -> dict[str, Ref]:
         for row in runner.read_all("backup/properties", ids=ids, keys=sorted(keys)):
             properties = _encoded(dict(zip(sorted(keys), row["values"], strict=True)))
             contents.nodes.append(Node(refs[row["id"]], sorted(labels), properties))
-    return refs
+    return refs, inside
 
 
 def _own_ids(refs: dict[str, Ref]) -> list[str]:
     return [id_ for id_, (kind, _) in refs.items() if kind == OWN]
 
 
-def _relationship(name: str, start: Ref, end: Ref, properties: dict[str, Any]) -> Relationship:
-    always, sometimes = RELATIONSHIPS.get(name, ([], []))
-    derived = (
-        name in RELATIONSHIPS and OWN not in (start[0], end[0]) and set(always) <= set(properties)
-    )
-    ours = always + sometimes if derived else []
+def _relationship(
+    name: str, start: Ref, end: Ref, properties: dict[str, Any], inside: bool
+) -> Relationship:
+    ours = derived_keys(name, inside)
+    if (
+        ours is None
+        or OWN in (start[0], end[0])
+        or not set(RELATIONSHIPS[name][0]) <= {*properties}
+    ):
+        return Relationship(name, start, end, _encoded(properties), False)
     theirs = {key: value for key, value in properties.items() if key not in ours}
-    return Relationship(name, start, end, _encoded(theirs), derived)
+    return Relationship(name, start, end, _encoded(theirs), True)
 
 
 def _is_echo(link: Relationship, start: Node | None) -> bool:

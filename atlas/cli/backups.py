@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The backup (JSON Lines).")]
 Yes = Annotated[bool, typer.Option("--yes", help="Go on without what cannot be reattached.")]
-_LISTED = 30
 
 
 @command(SETTINGS)
@@ -46,8 +45,6 @@ def restore(file: File, yes: Yes = False) -> "pl.DataFrame":
 
 def _agreed(losses: list[str], yes: bool) -> bool:
     note("These have no place in the atlas, and would be kept only in the backup file:")
-    for loss in losses[:_LISTED]:
+    for loss in losses:
         note(f"  {loss}")
-    if len(losses) > _LISTED:
-        note(f"  and {len(losses) - _LISTED:,} more")
     return yes or (sys.stdin.isatty() and typer.confirm("Go on without them?", err=True))

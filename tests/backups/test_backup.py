@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -79,6 +80,47 @@ def test_what_has_no_place_is_listed_and_needs_consent(db, saved, tmp_path, cli)
     assert not any(everything(db))
     cli("restore", larger, "--yes")
     assert everything(db)[0] == saved[1][0]
+
+
+def test_measures_carried_outside_the_network_are_a_users_own(db, tmp_path):
+    pair = "MATCH (a:Program {name: $a})-[edge:MUTATES_TO]-(b:Program {name: $b})"
+    outside = {"a": "A10-B20-B02", "b": "A10-A20-B02"}
+    remove = f"""{pair} REMOVE a:Distinguishable, edge.similarity
+                 WITH a, b MATCH (a)-[link:CONFUSED_WITH]->(b) DELETE link"""
+    db.cypher(
+        f"""{pair} SET a:Distinguishable, edge.similarity = 0.5
+            CREATE (a)-[:CONFUSED_WITH {{probability: 0.4}}]->(b)""",
+        outside,
+        write=True,
+    )
+    try:
+        assert len(db.graph(size=3).edges) > 100
+        assert db.backup(tmp_path / "backup").row(0) == (0, 1, 2, 0)
+        db.cypher(remove, outside, write=True)
+        assert db.restore(tmp_path / "backup").row(0) == (0, 1, 2, 0)
+    finally:
+        db.cypher(remove, outside, write=True)
+
+    # Inside the network they would pass for ours, or overwrite them.
+    inside = edited(
+        tmp_path / "backup", tmp_path, lambda text: text.replace(outside["a"], "A10-A20-B12")
+    )
+    losses = []
+    assert db.restore(inside, consent=lambda lost: not losses.extend(lost)).row(0) == (0, 0, 0, 0)
+    assert sorted(loss.split()[0] for loss in losses) == [
+        "CONFUSED_WITH",
+        "Distinguishable",
+        "similarity",
+    ]
+
+
+def test_many_losses_of_one_kind_do_not_hide_a_note(db, saved, tmp_path):
+    gone = edited(saved[0], tmp_path, lambda text: re.sub(r'"(A\d\d-[-AB\d]+)"', r'"\1X"', text))
+    losses = []
+    with pytest.raises(ConflictError):
+        db.restore(gone, consent=losses.extend)
+    assert len(losses) < 10
+    assert re.fullmatch("TREE_PARENT from .*, and [,\\d]+ more like it", losses[-1])
 
 
 @pytest.mark.parametrize(

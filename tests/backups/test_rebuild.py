@@ -9,6 +9,8 @@ from tests.backups.stored import everything, store_everything
 from tests.command import command_in
 from tests.server.test_up import kill_at
 
+LARGER = "A10-A20-B13-B23"
+
 
 def as_format_1(db, home):
     """Take out of an atlas what format 2 added, which leaves what format 1 held."""
@@ -40,6 +42,10 @@ def test_nothing_stored_is_lost_on_the_way_through_formats_and_tasks(home):
         assert "lw" in db.motifs(24)["motif"]
         store_everything(db)
         before = everything(db)
+        note = "MERGE (p:Program {name: $name}) SET p.note = 'mine' CREATE (:Early)-[:ON]->(p)"
+        db.cypher(note, name=LARGER, write=True)
+        with pytest.raises(atlas.NotFoundError, match="holds only"):
+            db.show(LARGER)
 
     # A rebuild is killed when the new store is whole but for the user's data.
     kill_at(cli.start("rebuild", "--hazard", "0.2"), "Putting back")
@@ -51,9 +57,9 @@ def test_nothing_stored_is_lost_on_the_way_through_formats_and_tasks(home):
     assert "ON from your Note to program A10-B20-B02" in refused.stderr
 
     # Another task changes the ranks, and everything follows the names. This one is degenerate.
-    assert cli("rebuild", "--p-low", "0", "--p-high", "1").strip() == address
+    assert cli("rebuild", "--p-low", "0", "--p-high", "1", "--max-states", "4").strip() == address
     with atlas.connect(home) as db:
-        assert (db.task, db.settings.max_states) == (atlas.Task(0.05, 0, 1), 3)
+        assert (db.task, db.settings.max_states) == (atlas.Task(0.05, 0, 1), 4)
         assert everything(db) == before
         assert db.show("A10-B20-B02")["rank"].item() != 24
         numbers = db.programs().select(pl.col(pl.Float64))
@@ -62,6 +68,15 @@ def test_nothing_stored_is_lost_on_the_way_through_formats_and_tasks(home):
         assert db.key_mutations().is_empty()
         assert db.subgroups().is_empty()
         assert db.thresholds()["network_programs"].min() == 1
+
+        # The atlas has grown past the embedding, and up to the program that had a note waiting.
+        found = db.cypher("MATCH (:Early)-[:ON]->(p) RETURN p.name, p.size, p.note")
+        assert found.rows() == [(LARGER, 4, "mine")]
+        assert db.trees().filter(tree="mine")["stale", "smoothness"].row(0) == (True, None)
+        with pytest.raises(atlas.NotFoundError, match="embed --replace"):
+            db.lineage(LARGER, "mine")
+        assert not db.embed("mine", "wiring_length", replace=True)["stale"].item()
+        assert len(db.lineage(LARGER, "mine")) > 1
     assert len(Home(home).stores()) == 1
     assert list((home / "backups").iterdir())
 

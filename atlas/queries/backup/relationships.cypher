@@ -1,7 +1,10 @@
-// The relationships that touch one of `ids`, or whose type and keys are not a shape of ours.
+// The relationships that touch one of `ids`, or whose type and keys are not a shape of ours:
+// one of `shapes` or, inside the network, one of `inside`.
 CALL () {
   MATCH ()-[link]->()
   WHERE NOT keys(link) IN coalesce($shapes[type(link)], [])
+  WITH link, startNode(link) AS start, endNode(link) AS end
+  WHERE NOT (start:Network AND end:Network|Subgroup AND keys(link) IN coalesce($inside[type(link)], []))
   RETURN link
   UNION
   UNWIND $ids AS id
