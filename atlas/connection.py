@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import neo4j
 from neo4j import exceptions
@@ -22,10 +23,10 @@ class Connection(Runner):
             raise InputError(f"that is not the address of a Neo4j server: {error}") from error
 
     @contextmanager
-    def session(self, write: bool) -> Iterator[neo4j.Session]:
+    def session(self, write: bool, **options: Any) -> Iterator[neo4j.Session]:
         """Open a session, and explain whatever goes wrong in it."""
         try:
-            with super().session(write) as session:
+            with super().session(write, **options) as session:
                 yield session
         except exceptions.Neo4jError as error:
             raise self._explain(error) from None

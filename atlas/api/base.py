@@ -1,5 +1,6 @@
 """What every kind of question needs: the connection, the settings, and finding programs."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from types import TracebackType
 from typing import Any, Self
@@ -8,6 +9,7 @@ import polars as pl
 
 from atlas.api.frames import frame_of
 from atlas.api.selection import ProgramLike, Selection, checked, program_key
+from atlas.api.summaries import rows_to_show, unknown_names
 from atlas.connection import Connection
 from atlas.errors import InputError, NotFoundError, ServerError
 from atlas.limits import check_number
@@ -72,6 +74,7 @@ class Base:
         -------
         polars.DataFrame
             Nodes, relationships and maps become structs, and a path the list of its nodes.
+            ``EXPLAIN`` and ``PROFILE`` give the plan, and a change with no ``RETURN`` its counts.
         """
         if check_number("timeout", timeout) < 0:
             raise InputError(f"timeout must be 0 or more seconds, got {timeout}")
@@ -79,9 +82,12 @@ class Base:
             raise InputError("the query is empty")
         values = {key: _parameter(value) for key, value in {**(parameters or {}), **named}.items()}
         try:
-            return frame_of(self._connection.run(query, values, write, timeout), {})
+            rows, summary = self._connection.run_with_summary(query, values, write, timeout)
         except (TypeError, ValueError, OverflowError) as error:
             raise InputError(f"a parameter cannot be sent to Neo4j: {error}") from error
+        for text in unknown_names(summary):
+            warnings.warn(text, stacklevel=2)
+        return frame_of(rows_to_show(rows, summary), {})
 
     @property
     def _atlas(self) -> Row:
@@ -106,6 +112,12 @@ class Base:
         where = checked(selection)
         if "programs" in where:
             where["programs"] = self._names(where["programs"])
+        if "subgroup" in where:
+            count = len(self._connection.read("subgroups"))
+            if max(where["subgroup"], default=0) > count:
+                raise NotFoundError(
+                    f"there is no subgroup {max(where['subgroup'])}; this atlas has {count}"
+                )
         return where
 
     def _name(self, program: ProgramLike) -> str:

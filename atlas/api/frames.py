@@ -3,6 +3,7 @@
 import datetime
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from operator import itemgetter
 from typing import Any
 
@@ -33,7 +34,7 @@ _KNOWN: dict[DataType, str] = {
     pl.Float64: "distinguishability bayesian_distinguishability probability likeness share "
     "specificity prevalence reward z smoothness",
     pl.Boolean: "distinguishable structurally_bayesian behaviorally_bayesian bayesian key "
-    "good network connector low_first",
+    "good network connector low_first stale",
     pl.List(pl.String): "motifs gained lost",
 }
 COLUMN_TYPES = {name: kind for kind, names in _KNOWN.items() for name in names.split()}
@@ -49,13 +50,16 @@ def frame_of(rows: Rows, types: dict[str, DataType] = COLUMN_TYPES) -> pl.DataFr
     columns = (list(map(itemgetter(at), rows.values)) for at in range(len(rows.columns)))
     return pl.DataFrame(
         [
-            pl.Series(name, values, types[name]) if name in types else _series(name, values)
+            _series(name, values, types.get(name))
             for name, values in zip(rows.columns, columns, strict=True)
         ]
     )
 
 
-def _series(name: str, values: Sequence[Any]) -> pl.Series:
+def _series(name: str, values: Sequence[Any], usual: DataType | None) -> pl.Series:
+    if usual is not None:
+        with suppress(TypeError):  # a user can set one of our properties to anything
+            return pl.Series(name, values, usual)
     if _kinds(values) not in _SCALARS:
         values = [_plain(value) for value in values]
     try:

@@ -89,4 +89,7 @@ class Lineages(Trees):
                 f"{name} is outside the network, and the behaviour tree and confusions exist only "
                 "inside it; its performance lineage leads back to the network"
             )
-        raise NotFoundError(f"{name} is not in the tree {tree!r}: it lacks that tree's attribute")
+        raise NotFoundError(
+            f"{name} is not in the tree {tree!r}: when that was grown, it lacked the attribute or "
+            "was not in the atlas; `atlas embed --replace` grows the tree again"
+        )

@@ -66,10 +66,13 @@ class Trees(Base):
             self._connection.write("build/drop_tree", tree=name)
 
     def trees(self) -> pl.DataFrame:
-        """Return a row a tree: its attribute, direction and seed, and its smoothness in that."""
+        """Return a row a tree: its attribute, direction and seed, and its smoothness in that.
+
+        An embedding from before a rebuild with other settings is ``stale``, and has no smoothness.
+        """
         smoothness = [self._smoothness_of(tree) for tree in BUILT_IN]
         ours = pl.DataFrame({"tree": BUILT_IN, "smoothness": smoothness}).with_columns(
-            attribute=pl.lit("reward"), low_first=False
+            attribute=pl.lit("reward"), low_first=False, stale=False
         )
         theirs = self._table("trees")
         return pl.concat([ours, theirs], how="diagonal_relaxed").select(theirs.columns)
@@ -86,14 +89,13 @@ class Trees(Base):
 
         ``z`` is the attribute's rise from parent to child, in standard deviations of all programs.
         """
-        values = self._attribute(attribute, seed)
-        return self._select("tree_links", selection, tree=self._tree(tree), **values)
+        return self._select("tree_links", selection, **self._along(tree, attribute, seed))
 
     def smoothness(
         self, tree: str = "performance", attribute: str = "reward", *, seed: int | None = None
     ) -> float | None:
         """Return the mean |z| of an attribute over a tree's links. Lower is smoother."""
-        return self._smoothness_of(self._tree(tree), **self._attribute(attribute, seed))
+        return self._smoothness_of(**self._along(tree, attribute, seed))
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
@@ -120,6 +122,13 @@ class Trees(Base):
         if tree not in known:
             raise NotFoundError(f"there is no tree {tree!r}; the trees are {', '.join(known)}")
         return tree
+
+    def _along(self, tree: str, attribute: str, seed: int | None) -> dict[str, Any]:
+        """Return the parameters of ``tree_links``. A shuffled tree brings its own seed."""
+        tree = self._tree(tree)
+        if attribute == SHUFFLED and seed is None:
+            seed = self._table("trees").filter(tree=tree)["seed"].first()  # type: ignore[assignment]
+        return {"tree": tree, **self._attribute(attribute, seed)}
 
     def _attribute(self, attribute: str, seed: int | None) -> dict[str, Any]:
         """Return the parameters that give a query an attribute's values."""

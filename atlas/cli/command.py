@@ -3,13 +3,16 @@
 import inspect
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
+from typer.core import TyperCommand
 
 from atlas.cli.output import Format, print_table
+from atlas.errors import InputError
 
 if TYPE_CHECKING:
     from atlas.api.atlas import Atlas
@@ -33,6 +36,20 @@ Home = Annotated[
     ),
 ]
 _FORMAT = Annotated[Format, typer.Option(help="How to print the table.")]
+
+
+class _Strict(TyperCommand):
+    """A command that refuses an option given twice, where the last would silently win."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for option, count in Counter(given).items():
+            if count > 1 and not option.multiple:
+                raise InputError(
+                    f"{'/'.join(option.opts + option.secondary_opts)} is given {count} times; give "
+                    "it once, and if it takes several values, join them with commas"
+                )
+        return super().parse_args(ctx, args)
 
 
 def command(
@@ -73,12 +90,14 @@ def command(
         run.__doc__ = function.__doc__
         title = name or function.__name__.replace("_", "-")
         summary = (function.__doc__ or "").partition("\n")[0]  # or the list of commands cuts it off
+
+        def add_to(application: typer.Typer) -> None:
+            application.command(title, short_help=summary, cls=_Strict)(run)
+
         if group is None:
-            COMMANDS[title] = lambda application: application.command(title, short_help=summary)(
-                run
-            )
+            COMMANDS[title] = add_to
         else:
-            group.command(title, short_help=summary)(run)
+            add_to(group)
         return function
 
     return register

@@ -2,11 +2,12 @@
 
 import json
 import sys
+import warnings
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from atlas.cli.command import command, connect
+from atlas.cli.command import command, connect, note
 from atlas.errors import InputError
 from atlas.queries import TIMEOUT
 
@@ -27,8 +28,11 @@ def cypher(
     """Run a Cypher query, read-only unless you pass --write."""
     parameters = {name: _value(text) for name, text in assignments(param, "--param").items()}
     text = sys.stdin.read() if query == "-" else query
-    with connect() as db:
-        return db.cypher(text, parameters, write=write, timeout=timeout)
+    with connect() as db, warnings.catch_warnings(record=True) as doubts:
+        table = db.cypher(text, parameters, write=write, timeout=timeout)
+    for doubt in doubts:
+        note(f"Warning: {doubt.message}")
+    return table
 
 
 def assignments(given: list[str] | None, option: str) -> dict[str, str]:

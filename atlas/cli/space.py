@@ -38,9 +38,10 @@ def search(
     **task: float,
 ) -> "pl.DataFrame":
     """Evolve good programs from the two best small ones, as in the paper."""
-    with Progress().step("Evolving") as advance:
+    played = Task(**task)
+    with Progress().step(f"Evolving ({played})") as advance:
         found = atlas.evolve(
-            Task(**task),
+            played,
             max_states=max_states,
             generations=generations,
             evaluation=evaluation,

@@ -34,6 +34,7 @@ def bayes(
     import polars as pl
 
     played = Task(**task)
+    note(f"The task: {played}.")
     programs = {beliefs: atlas.bayesian_program(beliefs, played) for beliefs in states or []}
     ideal = (atlas.ideal_observer(played).reward, None, None, "ideal observer")
     rows = [(one.reward(played), beliefs, one.size, one.name) for beliefs, one in programs.items()]

@@ -17,7 +17,9 @@ Attribute = Annotated[
     str,
     typer.Option(metavar="ATTRIBUTE", help="A numeric property of programs, or shuffled_reward."),
 ]
-Seed = Annotated[int | None, typer.Option(help="The seed of shuffled_reward [usual: 0].")]
+Seed = Annotated[
+    int | None, typer.Option(help="The seed of shuffled_reward [usual: the tree's, or 0].")
+]
 
 
 @command()

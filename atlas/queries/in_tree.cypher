@@ -6,7 +6,6 @@ WITH program, tree
 WHERE CASE $tree
   WHEN 'performance' THEN true
   WHEN 'behavior' THEN program:Network
-  ELSE tree.seed IS NOT NULL OR program[tree.attribute] IS NOT NULL
-    OR EXISTS { (program)-[:TREE_PARENT {tree: $tree}]-() }
+  ELSE program.name IN tree.roots OR EXISTS { (program)-[:TREE_PARENT {tree: $tree}]-() }
 END
 RETURN program

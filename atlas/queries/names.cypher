@@ -3,4 +3,4 @@
 UNWIND $programs AS wanted
 OPTIONAL MATCH (program:Program)
 WHERE program.name = wanted OR program.rank = wanted
-RETURN wanted, program.name AS name
+RETURN wanted, CASE WHEN program.rank IS NOT NULL THEN program.name END AS name

@@ -1,5 +1,6 @@
 """Run Cypher on a server."""
 
+import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -10,6 +11,9 @@ from atlas.queries import TIMEOUT, cypher, gathered, parameters_of
 
 Row = dict[str, Any]
 NO_TIMEOUT = 0
+
+# Or the driver would print in full each warning that `run_with_summary` asks for.
+logging.getLogger("neo4j.notifications").addHandler(logging.NullHandler())
 
 
 class Rows(NamedTuple):
@@ -41,10 +45,10 @@ class Runner:
         self._driver.close()
 
     @contextmanager
-    def session(self, write: bool) -> Iterator[neo4j.Session]:
+    def session(self, write: bool, **options: Any) -> Iterator[neo4j.Session]:
         """Open a session. The server refuses any change in one that is not for writing."""
         mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
-        with self._driver.session(default_access_mode=mode, fetch_size=-1) as session:
+        with self._driver.session(default_access_mode=mode, fetch_size=-1, **options) as session:
             yield session
 
     def run(
@@ -57,6 +61,14 @@ class Runner:
         """Run a query once, with no retry: running out of memory counts as a transient error."""
         with self.session(write) as session:
             return _rows(session.run(neo4j.Query(text, timeout=timeout), dict(parameters)))
+
+    def run_with_summary(
+        self, text: str, parameters: Mapping[str, Any], write: bool, timeout: float
+    ) -> tuple[Rows, neo4j.ResultSummary]:
+        """Like `run`, with the server's warnings, its plan and its counts of changes."""
+        with self.session(write, notifications_min_severity="WARNING") as session:
+            result = session.run(neo4j.Query(text, timeout=timeout), dict(parameters))
+            return _rows(result), result.consume()
 
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
         """Run one of our queries. A parameter that is left out is null."""

@@ -19,9 +19,9 @@ TASKS_A_JOB = 32
 
 
 def task_grid(
-    hazards: Iterable[float] = HAZARDS,
-    p_lows: Iterable[float] = PROBABILITIES,
-    p_highs: Iterable[float] = PROBABILITIES,
+    hazards: Iterable[float] | float = HAZARDS,
+    p_lows: Iterable[float] | float = PROBABILITIES,
+    p_highs: Iterable[float] | float = PROBABILITIES,
 ) -> tuple[Task, ...]:
     """Return a task for each hazard and each pair of probabilities with ``p_low < p_high``.
 
@@ -35,7 +35,10 @@ def task_grid(
     >>> task_grid([0.05], [0.1, 0.4], [0.4])
     (Task(hazard=0.05, p_low=0.1, p_high=0.4),)
     """
-    hazards, p_lows, p_highs = sorted(set(hazards)), sorted(set(p_lows)), sorted(set(p_highs))
+    hazards, p_lows, p_highs = (
+        sorted(set(given if isinstance(given, Iterable) else [given]))
+        for given in (hazards, p_lows, p_highs)
+    )
     for probability in (*p_lows, *p_highs):
         if not 0 <= probability <= 1:
             raise InputError(f"a probability must be from 0 to 1, got {probability}")

@@ -94,3 +94,8 @@ def test_a_named_home_wins_over_a_server_in_the_environment(small_home, home):
 )
 def test_faults_take_one_line(cli, arguments, cause):
     assert cause in cli.error(*arguments)
+
+
+def test_an_option_given_twice_is_refused(cli):
+    assert "--hazards is given 2 times" in cli.error("sweep", "--hazards", 0.1, "--hazards", 0.2)
+    assert "--good/--not-good" in cli.error("programs", "--good", "--not-good")

@@ -95,3 +95,18 @@ def test_bad_parameters_are_refused(small):
         small.cypher("RETURN $x", x=object())
     with pytest.raises(QueryError, match="Expected parameter"):
         small.cypher("RETURN $x")
+
+
+def test_a_misspelt_name_gets_a_warning(small, cli):
+    with pytest.warns(UserWarning, match="`rewrd` does not exist"):
+        small.cypher("MATCH (p:Good) RETURN p.rewrd")
+    (line,) = cli.run("cypher", "MATCH (p:good) RETURN count(p)").stderr.splitlines()
+    assert "`good` does not exist" in line
+
+
+def test_a_change_is_counted_and_a_plan_is_shown(small):
+    made = small.cypher("CREATE (note:Note {text: 'a'}) DELETE note", write=True).row(0, named=True)
+    assert (made["nodes_created"], made["nodes_deleted"], made["labels_added"]) == (1, 1, 1)
+    plan = small.cypher("PROFILE MATCH (p:Program {rank: 3}) RETURN p.name")
+    assert plan["operator", "rows"].row(-1) == ("NodeUniqueIndexSeek", 1)
+    assert small.cypher("EXPLAIN MATCH (p:Good) RETURN p")["rows"].is_null().all()

@@ -2,6 +2,5 @@
 MATCH (tree:Tree {name: $tree})
 UNWIND $ranks AS rank
 MATCH (program:Program {rank: rank})
-WHERE tree.seed IS NOT NULL OR program[tree.attribute] IS NOT NULL
-   OR EXISTS { (program)<-[:TREE_PARENT {tree: $tree}]-() }
+WHERE EXISTS { (program)<-[:TREE_PARENT {tree: $tree}]-() } OR program.name IN tree.roots
 RETURN rank

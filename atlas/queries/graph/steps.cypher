@@ -7,4 +7,4 @@ MATCH (target)-[edge:MUTATES_TO]-(source)
 WITH at, edge, startNode(edge) = source AS upwards
 RETURN $targets[at] AS target, CASE WHEN upwards THEN edge.mutation ELSE edge.reversal END AS code,
        CASE WHEN upwards THEN edge.reversal ELSE edge.mutation END AS reversal,
-       CASE WHEN upwards THEN edge.similarity END AS similarity
+       CASE WHEN upwards AND edge.similarity IS :: INTEGER THEN edge.similarity END AS similarity
