@@ -41,7 +41,8 @@ class Connection(Runner):
         if isinstance(error, exceptions.AuthError) or "AuthenticationRateLimit" in code:
             return ServerError(
                 f"Neo4j at {self.uri} refused the password; if you changed it, put the new one "
-                "in the home's neo4j-password file (or, for your own server, in NEO4J_PASSWORD)"
+                "in the home's neo4j-password file or run `atlas password --reset` (for your own "
+                "server, set NEO4J_PASSWORD)"
             )
         if "AccessMode" in code:
             return QueryError(

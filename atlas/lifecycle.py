@@ -109,6 +109,20 @@ def down(home: Folder = None, *, quiet: bool = False) -> bool:
         return sum(process.stop(store) for store in place.stores()) > 0
 
 
+def reset_password(home: Folder = None, *, quiet: bool = False) -> None:
+    """Give the atlas a new password, drop any other login, and start it. The graph is untouched."""
+    from atlas.server.admin import reset_logins
+
+    place, progress = managed_home(home, "password"), Progress(quiet)
+    place.require_current()
+    with place.locked(progress):
+        store, neo4j = place.require_current(), fetch_neo4j(progress)
+        with progress.step("Setting a new password"):
+            process.stop(store)
+            reset_logins(store, neo4j)
+        _ensure_running(store, progress)
+
+
 def status(home: Folder = None) -> "pl.DataFrame":
     """Return one row: the atlas's state, addresses, settings and counts."""
     import polars as pl

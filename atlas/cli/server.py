@@ -43,9 +43,15 @@ def status() -> "pl.DataFrame":
 
 
 @command()
-def password() -> None:
+def password(
+    reset: Annotated[
+        bool, typer.Option("--reset", help="Make a new one, drop other logins, and restart.")
+    ] = False,
+) -> None:
     """Print the password of the user neo4j."""
     load_driver()
-    from atlas.lifecycle import managed_home
+    from atlas.lifecycle import managed_home, reset_password
 
+    if reset:
+        reset_password()
     print(managed_home(None, "password").password)

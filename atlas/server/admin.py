@@ -27,6 +27,18 @@ def setting_password(store: Store, neo4j: Path) -> Iterator[None]:
     arguments.unlink()
 
 
+def reset_logins(store: Store, neo4j: Path) -> None:
+    """Leave a stopped store with one login, under a new password."""
+    store.home.password_file.unlink(missing_ok=True)
+    # The password comes first, or a server with no logins would fall back on Neo4j's default one.
+    with setting_password(store, neo4j):
+        pass
+    # Logins are all that Neo4j's system database holds here, and the next start makes it anew.
+    for part in ("databases", "transactions"):
+        if (folder := store.path / "data" / part / "system").exists():
+            store.home.discard(folder)
+
+
 def bulk_import(store: Store, neo4j: Path, inputs: list[str]) -> None:
     """Fill a new store from files. Names in ``inputs`` are relative to the store's folder."""
     command = ["database", "import", "full", "neo4j", "--id-type=actual", *inputs]

@@ -66,9 +66,8 @@ class Store:
         (self.path / _UNFINISHED).unlink()
 
     def discard(self) -> None:
-        """Delete the store. It is renamed first, so that a part of it never passes for a store."""
-        doomed = self.path.with_name(f"discarded-{self.path.name}-{secrets.token_hex(4)}")
-        shutil.rmtree(self.path.rename(doomed))
+        """Delete the store."""
+        self.home.discard(self.path)
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ class Home:
         except FileNotFoundError:
             self.require_current()
             raise ServerError(
-                f"{self.password_file} is missing: write the server's password in it again"
+                f"{self.password_file} is missing: `atlas password --reset` makes a new one"
             ) from None
 
     @property
@@ -126,9 +125,13 @@ class Home:
         write_private(store.path / "settings.json", json.dumps(settings.row()))
         return store
 
+    def discard(self, folder: Path) -> None:
+        """Delete a folder. It is moved first, so that a part of it never passes for the whole."""
+        shutil.rmtree(folder.rename(self.path / f"discarded-{secrets.token_hex(8)}"))
+
     def empty_bin(self) -> None:
-        """Finish deleting any store whose deletion was interrupted."""
-        for path in self.path.glob("discarded-store-" + "[0-9]" * 6 + "-*"):
+        """Finish deleting any folder whose deletion was interrupted."""
+        for path in self.path.glob("discarded-" + "[0-9a-f]" * 16):
             shutil.rmtree(path)
 
     @contextmanager

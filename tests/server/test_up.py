@@ -70,6 +70,13 @@ def test_the_life_of_a_home(home, small_home):
     assert cli.rows("status")[0]["bolt"] != status["bolt"]
     assert cli.rows("cypher", "MATCH (n) RETURN labels(n) AS labels") == [{"labels": ["Note"]}]
 
+    # The password is lost, and a new one opens the same graph.
+    old = cli("password")
+    Home(home).password_file.unlink()
+    assert "--reset" in cli.error("cypher", "RETURN 1")
+    assert cli("password", "--reset") != old
+    assert cli.rows("cypher", "MATCH (n:Note) RETURN count(n) AS notes") == [{"notes": 1}]
+
     # `down` ends the server, and no other process, even one that works in the store's folder.
     with subprocess.Popen(
         [sys.executable, "-c", "input()"], cwd=store.path, stdin=subprocess.PIPE
