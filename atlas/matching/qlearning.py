@@ -25,9 +25,12 @@ def fit_q_learning(letters: Letters, habits: Floats) -> Floats:
     """Return the learning rate, forgetting rate, sensitivity and a weight for each habit."""
     from scipy.optimize import minimize
 
+    weights = np.zeros(1 + habits.shape[1])
+
     def cost(rates: Floats) -> tuple[float, Floats]:
+        nonlocal weights
         inputs, slopes = _inputs(letters, habits, rates)
-        weights, _ = regress(inputs)
+        weights, _ = regress(inputs, start=weights)
         logits = inputs @ weights
         # The weights are at their best, so moving them adds nothing to the gradient.
         gradient = weights[0] * np.exp(log_logistic(-logits)) @ slopes
