@@ -34,6 +34,7 @@ def rows_to_show(rows: Rows, summary: ResultSummary) -> Rows:
 def _operators(plan: dict[str, Any], indent: int) -> Iterator[list[Any]]:
     name, about = "  " * indent + plan["operatorType"].partition("@")[0], plan["args"]
     estimate = round(about.get("EstimatedRows", 0))
-    yield [name, about.get("Details"), estimate, plan.get("rows"), plan.get("dbHits")]
+    details = " ".join(about.get("Details", "").split())
+    yield [name, details, estimate, plan.get("rows"), plan.get("dbHits")]
     for branch, child in reversed(list(enumerate(plan.get("children", ())))):
         yield from _operators(child, indent + branch)

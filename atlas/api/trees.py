@@ -109,7 +109,8 @@ class Trees(Base):
         self._connection.write("build/drop_links", tree=tree)
 
     def _smoothness_of(self, tree: str, attribute: str = "reward", **values: Any) -> float | None:
-        text = f"CALL () {{\n{cypher('tree_links')}}}\nRETURN avg(abs(z)) AS smoothness\n"
+        links = cypher("tree_links").partition("\nORDER BY")[0]
+        text = f"CALL () {{\n{links}\n}}\nRETURN avg(abs(z)) AS smoothness\n"
         rows = self._connection.table(text, {"tree": tree, "attribute": attribute, **values})
         smoothness: float | None = rows.values[0][0]
         return smoothness
