@@ -125,13 +125,15 @@ def _stored(reading: dict[str, Any]) -> "list[Trials]":
     if unused := reading.keys() - {"subject", "answer_column"}:
         raise InputError(f"--{min(unused).replace('_', '-')} applies to files, not to --stored")
     with connect() as db:
-        if "subject" in reading:
-            return [db.trials(reading["subject"])]
         table = db.subjects()
-        names = table["subject"].filter(table["sessions"] > 0)
-        if names.is_empty():
+        everyone = table["subject"].filter(table["sessions"] > 0).to_list()
+        names = [reading["subject"]] if "subject" in reading else everyone
+        if not names:
             raise NotFoundError("no subject is stored; `atlas subjects add FILE` stores some")
-        return [db.trials(name) for name in names]
+        subjects = [db.trials(name) for name in names]
+    for trials in subjects if "answer_column" in reading else ():
+        trials.sides(reading["answer_column"])
+    return subjects
 
 
 def with_enough(subjects: "list[Trials]", check: "Callable[[Trials], object]") -> "list[Trials]":

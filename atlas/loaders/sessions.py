@@ -36,15 +36,18 @@ class Session:
         self.cells = frame.height * (frame.width - 1)
         self._frame, self._metadata = frame, metadata
 
-    def is_copy_of(self, stored: Row) -> bool:
-        """Tell whether a stored session has these same trials, under its own name."""
-        frame = self._frame
+    def resembles(self, summary: Row) -> bool:
+        """Tell whether a stored session's counts allow it to be a copy of this one."""
+        choices, rewards = self._frame["choice"], self._frame["reward"]
         return (
-            (stored["trials"], stored["missed"]) == (frame.height, frame["choice"].null_count())
-            and stored["wins"] in (None, frame["reward"].sum())
-            and digest(frame.with_columns(session=pl.lit(stored["name"]))) == stored["digest"]
-            and could_not_recur(frame["choice"], frame["reward"])
+            (summary["trials"], summary["missed"]) == (len(choices), choices.null_count())
+            and (summary["wins"] or 0) == rewards.sum()
+            and could_not_recur(choices, rewards)
         )
+
+    def has_choices_of(self, stored: Row) -> bool:
+        """Tell whether a stored session has the same choices and rewards."""
+        return all(self._frame[n].fill_null(_NONE).to_list() == stored[n] for n in ROLES[3:])
 
     def properties(self, old_columns: Sequence[str] = ()) -> Row:
         """Return the node's properties, with a null for each that the old trials leave behind."""

@@ -63,7 +63,8 @@ class Plan(NamedTuple):
     subject: str
     changes: list[tuple[Session, Sequence[str]]]
     """Each session to write, with the columns that it has now."""
-    order: list[str]
+    order: list[str] | None
+    """The sessions' names, if anything changes."""
     renamed: dict[str, str]
 
 
@@ -97,14 +98,17 @@ def plan(run: Run, subject: str, sessions: Sequence[Session], replace: bool) -> 
             "to write over the stored one, whose results then go stale, pass --replace (in Python, "
             "replace=True)"
         )
-    renamed = _renamed(stored, sessions)
-    if renamed and not replace:
-        old, new = next(iter(renamed.items()))
-        raise ConflictError(
-            f"{subject!r} already has the trials of session {new!r}, under the name {old!r}: leave "
-            "them out or, to rename the stored session, whose results then go stale, pass "
-            "--replace (in Python, replace=True)"
-        )
+    renamed = _copies(run, subject, stored, sessions, changed)
+    for old, new in renamed.items():
+        if not replace or new in stored:
+            rename = (
+                " or, to rename the stored session, whose results then go stale, pass --replace "
+                "(in Python, replace=True)"
+            )
+            raise ConflictError(
+                f"{subject!r} already has the trials of session {new!r}, under the name {old!r}: "
+                f"leave them out{'' if new in stored else rename}"
+            )
     stored = {renamed.get(name, name): one for name, one in stored.items()}
     if (cells := sum(one.cells for one in changed)) > MAX_TRIAL_CELLS:
         raise LimitError(
@@ -112,27 +116,42 @@ def plan(run: Run, subject: str, sessions: Sequence[Session], replace: bool) -> 
             f"{cells:,} of {subject!r}; drop some columns, or add the sessions a few at a time"
         )
     changes = [(one, stored.get(one.name, {}).get("columns") or ()) for one in changed]
-    return Plan(subject, changes, _order(list(stored), [one.name for one in sessions]), renamed)
+    given = [one.name for one in sessions]
+    if not replace and stored.keys() <= set(given) and not _follows(given, list(stored)):
+        raise ConflictError(
+            f"the sessions of {subject!r} are stored in another order ({listing(stored)}): give "
+            f"them in that one with {option('keep_order')}, or store the new order with --replace "
+            "(in Python, replace=True)"
+        )
+    order = _order(list(stored), given)
+    return Plan(subject, changes, order if changes or order != list(stored) else None, renamed)
 
 
-def _renamed(stored: dict[str, Row], sessions: Sequence[Session]) -> dict[str, str]:
+def _copies(
+    run: Run,
+    subject: str,
+    stored: dict[str, Row],
+    sessions: Sequence[Session],
+    changed: Sequence[Session],
+) -> dict[str, str]:
     """Return the new name of each stored session whose trials come again under another."""
-    given = {one.name for one in sessions}
-    others = [old for name, old in stored.items() if name not in given]
-    new = [one for one in sessions if one.name not in stored]
-    return {old["name"]: one.name for one in new for old in others if one.is_copy_of(old)}
+    others = stored.keys() - {one.name for one in sessions}
+    return {
+        old: one.name
+        for one in changed
+        for old in sorted(others)
+        if one.resembles(stored[old])
+        for row in run("store/read_sessions", subject=subject, sessions=[old])
+        if one.has_choices_of(row["session"])
+    }
 
 
 def _order(stored: list[str], given: list[str]) -> list[str]:
     names = list(dict.fromkeys(stored + given))
-    if len(names) == len(stored):
-        return stored
-    if len(names) == len(given):
-        return given
+    if len(names) in (len(given), len(stored)):
+        return given if len(names) == len(given) else stored
     # Sessions that were kept in an order of the user's own, against their names, stay in it.
-    orders = [
-        order for order in orders_of(names) if _follows(order, stored) and _follows(order, given)
-    ]
+    orders = [one for one in orders_of(names) if _follows(one, stored) and _follows(one, given)]
     return list(orders[0]) if len(orders) == 1 else names
 
 
@@ -150,6 +169,7 @@ def write_sessions(run: Run, subject: str, sessions: Sequence[Session], replace:
         for first in range(0, len(changes), step):
             batch = [session.properties(old) for session, old in changes[first : first + step]]
             run("store/write_sessions", subject=subject, sessions=batch)
+    if order:
         positions = {name: position for position, name in enumerate(order, 1)}
         run("store/settle", subject=subject, positions=positions)
     return subject

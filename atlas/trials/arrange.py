@@ -83,7 +83,7 @@ def _check_one_source(session: pl.DataFrame, parts: Sequence[Part]) -> None:
     if len(holders) > 1:
         raise InputError(
             f"{holders[0]} and {holders[1]} both hold {_place(session)}; leave one out, or make "
-            f"each file a session with {option('session_column', NO_COLUMN)}."
+            f"each file a session with {option('session_column', NO_COLUMN)} and no --session."
         )
 
 

@@ -29,7 +29,8 @@ def session_order(names: Sequence[str], deliberate: bool = True) -> list[str] | 
         return list(names)
     raise InputError(
         f"The order of sessions {listing(names)} depends on how the names are read, such as "
-        "whether the day or the month comes first; write dates as 2024-03-01, or put the files "
+        "whether they hold dates, and whether the day or the month comes first; write "
+        "dates as 2024-03-01, or put the files "
         f"and rows in order and pass {option('keep_order')}."
     )
 

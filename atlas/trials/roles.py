@@ -52,7 +52,8 @@ def header_score(cells: Sequence[str], options: Options) -> tuple[bool, int, int
 
 
 def _is_delivery(name: str, cells: pl.Series) -> bool:
-    return "reward" in plain(name) and set(codes(cells).drop_nulls().unique()) == {"0", "1"}
+    about_reward = re.fullmatch("(?!.*(prev|last|past|lag|side)).*reward[a-z]*", plain(name))
+    return bool(about_reward) and set(codes(cells).drop_nulls().unique()) == {"0", "1"}
 
 
 def find_column(role: str, source: Source, options: Options) -> str | None:
@@ -61,7 +62,7 @@ def find_column(role: str, source: Source, options: Options) -> str | None:
     found = candidates(role, frame.columns, options)
     if role == "subject" and named is None:  # an "id" that never repeats numbers the rows
         found = [n for n in found if plain(n) != "id" or frame[n].is_duplicated().any()]
-    if role == "reward" and named is None and found and "reward" not in plain(found[0]):
+    if named is None and found and plain(found[0]) in ("correct", "win", "hit"):
         # In foraging, "correct" often means the richer port, whether or not it paid.
         found += [n for n in frame.columns if _is_delivery(n, frame[n])]
     if any(not frame[name].equals(frame[found[0]]) for name in found[1:]):

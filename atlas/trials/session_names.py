@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
+from typing import NamedTuple
 
 import polars as pl
 
@@ -17,19 +18,36 @@ _MONTH = (
 )
 _NAMED_MONTH = re.compile(rf"(?<![a-z])({_MONTH})(?![a-z])", re.IGNORECASE)
 _HALF_DAY = re.compile(r"(?<![\d:.])(\d\d?)((?:[:.]\d\d){0,2}) ?([ap])m(?![a-z])", re.IGNORECASE)
-_RANDOM_ID = re.compile(r"(?=\d*[a-f])[0-9a-f]{8}|[0-9a-f]{8}(-[0-9a-f]{4}){3}", re.IGNORECASE)
+_RANDOM_ID = re.compile(r"(?=\d{0,7}[a-f])[0-9a-f]{8}|[0-9a-f]{8}(-[0-9a-f]{4}){3}", re.IGNORECASE)
 _GAP = r"[ ,./_-]*"
 # Each way of writing a date, and what its parts could be. Y is a year of four digits.
-_DATES = {
-    r"(?<!\d)(\d{4}|\d\d?)([./_-])(\d\d?)\2(\d{4}|\d\d?)(?!\d)": "Ymd dmY mdY ymd dmy mdy",
-    rf"(?<!\d)(\d{{4}}|\d\d?){_GAP}({_MONTH}){_GAP}(\d{{4}}|\d\d?)(?!\d)": "Ybd dbY ybd dby",
+_PLAIN_DATES = {
+    r"(?<!\d)(\d{4}|\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d?)(?!\d)": "Ymd dmY mdY ymd dmy mdy",
+    rf"(?<!\d)(\d{{4}}|\d\d?){_GAP}({_MONTH}){_GAP}(\d{{4}}|\d\d)(?!\d)": "Ybd dbY ybd dby",
+}
+# These are as likely to be other numbers, such as a block, an hour or a reward rate.
+_POSSIBLE_DATES = {
+    r"(?<!\d)(\d{4}|\d\d?)_(\d\d?)_(\d{4}|\d\d?)(?!\d)": "Ymd dmY mdY ymd dmy mdy",
     rf"({_MONTH}){_GAP}(\d\d?){_GAP}(\d{{4}}|\d\d)(?!\d)": "bdY bdy",
     r"(?<!\d)(\d{4})(\d\d)(\d\d)(?:\d{4}|\d{6})?(?!\d)": "Ymd",
     r"(?<!\d)(\d\d?)(\d\d)(\d{4})(?!\d)": "dmY mdY",
     r"(?<!\d)(\d\d?)(\d\d)(\d\d)(?!\d)": "ymd dmy mdy",
 }
-# One subject's sessions seldom span more, while days that are read as years do.
-_LIFETIME = timedelta(days=5 * 365)
+# Without a year, the days may lie in one calendar year or, with W, across a winter.
+_DAYS = {
+    rf"(?<![a-z])({_MONTH}){_GAP}(\d\d?)(?!\d)": "bd bdW",
+    rf"(?<!\d)(\d\d?){_GAP}({_MONTH})(?![a-z])": "db dbW",
+}
+# Any two numbers could be these, so they only explain an order that the sessions already have.
+_BARE_DAYS = {r"(?<!\d)(\d\d?)[./_-](\d\d?)(?!\d)": "md mdW dm dmW"}
+# A subject seldom rests for longer than this, while other numbers read as years leave a year's gap.
+_USUAL_REST, _LONGEST_REST = timedelta(days=120), timedelta(days=330)
+
+
+class _Reading(NamedTuple):
+    order: Order
+    form: str
+    rest: timedelta
 
 
 def orders_of(names: Sequence[str]) -> set[Order]:
@@ -40,17 +58,24 @@ def orders_of(names: Sequence[str]) -> set[Order]:
     """
     if all(map(_RANDOM_ID.match, names)):
         return set()
-    by_number = _by_number(names)
-    dated = list(_by_date(names))
-    for likely in (
-        {order for order, form, _ in dated if "Y" in form},
-        {order for order, _, span in dated if span <= _LIFETIME},
-    ):
-        if likely:
-            return likely
-    values = numbers(pl.Series(names, dtype=pl.String))
+    plain, possible = [*_by_date(names, _PLAIN_DATES)], [*_by_date(names, _POSSIBLE_DATES)]
+    if certain := {one.order for one in plain + possible if "Y" in one.form}:
+        return certain
+    for readings in (plain + possible, [] if plain else [*_by_date(names, _DAYS)]):
+        if any(one.rest <= _USUAL_REST for one in readings):
+            longest = _LONGEST_REST if "y" in readings[0].form else _USUAL_REST
+            return {one.order for one in readings if one.rest <= longest}
+    # A doubtful date is never followed unasked: it stands beside the order without it.
+    doubtful = {one.order for one in plain + [one for one in possible if one.rest <= _LONGEST_REST]}
+    bare = {one.order for one in _by_date(names, _BARE_DAYS) if one.rest <= _USUAL_REST}
+    doubtful |= bare & {tuple(names)}
+    return doubtful | (_numeric_orders(names) or ({tuple(names)} if doubtful else set()))
+
+
+def _numeric_orders(names: Sequence[str]) -> set[Order]:
+    by_number, values = _by_number(names), numbers(pl.Series(names, dtype=pl.String))
     if values.has_nulls():
-        return {order for order, _, _ in dated} | ({by_number} if by_number else set())
+        return {by_number} if by_number else set()
     decimal = tuple(name for _, name in sorted(zip(values, names, strict=True)))
     # 1.10 may follow 1.9, and must if there is a 1.1 as well.
     if by_number and any(re.fullmatch(r"\d+\.\d\d+", name) for name in names):
@@ -83,9 +108,9 @@ def _by_number(names: Sequence[str]) -> Order | None:
     return tuple(order) if order else None
 
 
-def _by_date(names: Sequence[str]) -> Iterator[tuple[Order, str, timedelta]]:
-    """Yield the order, form and span of each way of writing dates that fits every name."""
-    for pattern, forms in _DATES.items():
+def _by_date(names: Sequence[str], ways: dict[str, str]) -> Iterator[_Reading]:
+    """Yield the order and the longest rest under each way of writing dates that fits every name."""
+    for pattern, forms in ways.items():
         found = {name: _dates_in(name, pattern) for name in names}
         for place, form in product(set.intersection(*map(set, found.values())), forms.split()):
             try:
@@ -94,11 +119,12 @@ def _by_date(names: Sequence[str]) -> Iterator[tuple[Order, str, timedelta]]:
                 continue
             runs = [list(run) for _, run in groupby(sorted(names, key=days.__getitem__), days.get)]
             order = tuple(name for run in runs for name in _by_number(run) or run)
-            yield order, form, max(days.values()) - min(days.values())
+            rests = (days[later] - days[earlier] for earlier, later in pairwise(order))
+            yield _Reading(order, form, max(rests, default=timedelta()))
 
 
 def _dates_in(name: str, pattern: str) -> dict[int, list[str]]:
-    """Return the three parts of what could be dates, by how many numbers come before each."""
+    """Return the parts of what could be dates, by how many numbers come before each."""
     return {
         len(re.findall(r"\d+", name[: match.start()])): [p for p in match.groups() if p.isalnum()]
         for match in re.finditer(f"(?={pattern})", name, re.IGNORECASE)
@@ -106,6 +132,9 @@ def _dates_in(name: str, pattern: str) -> dict[int, list[str]]:
 
 
 def _day(parts: list[str], form: str) -> datetime:
+    if len(parts) == 2:
+        day = _day([*parts, "2024"], f"{form[:2]}Y")
+        return day - timedelta(days=366 * ("W" in form and day.month > 6))
     text = " ".join(part[:3] if part.isalpha() else part for part in parts)
     day = datetime.strptime(text, " ".join(f"%{letter}" for letter in form))
     if not 1950 <= day.year < 2100:

@@ -173,7 +173,7 @@ def test_too_many_trials_are_refused(db, monkeypatch):
 
 def test_the_same_trials_are_not_stored_under_two_names(db):
     day = subject(sessions=["trials"], length=200)
-    moved = atlas.Trials.from_frame(day.frame.drop("session"), session="day1/trials")
+    moved = atlas.Trials.from_frame(day.frame.drop("session", "tone"), session="day1/trials")
     db.save(fitted(day))
     db.cypher("MATCH (s:Session) SET s.rig = 3", write=True)
     with pytest.raises(atlas.ConflictError, match="'day1/trials', under the name 'trials'"):
@@ -183,12 +183,27 @@ def test_the_same_trials_are_not_stored_under_two_names(db):
     assert db.cypher("MATCH (s:Session) RETURN s.rig").item() == 3
     assert db.fits()["stale"].item()
 
+    db.save(subject(sessions=["day2"]))
+    over = atlas.Trials.from_frame(day.frame.drop("session"), session="day2")
+    with pytest.raises(atlas.ConflictError, match=r"leave them out$"):
+        db.save(over, replace=True)
+
+
+def test_the_stored_order_changes_only_when_asked(db):
+    trials = subject(sessions=["1", "2"])
+    turned = atlas.Trials.from_frame(trials.frame.reverse(), keep_order=True)
+    db.save(trials)
+    with pytest.raises(atlas.ConflictError, match="stored in another order"):
+        db.save(turned)
+    db.save(turned, replace=True)
+    assert db.trials("m1").sessions == ["2", "1"]
+
 
 def test_an_order_that_was_kept_survives_an_addition(db):
-    frame = pl.DataFrame({"session": ["12-28", "01-02"], "choice": [0, 1]})
+    frame = pl.DataFrame({"session": ["pre3", "pre2"], "choice": [0, 1]})
     db.save(atlas.Trials.from_frame(frame, subject="m1", keep_order=True))
-    db.save(subject(sessions=["01-03"]))
-    assert db.trials("m1").sessions == ["12-28", "01-02", "01-03"]
+    db.save(subject(sessions=["pre1"]))
+    assert db.trials("m1").sessions == ["pre3", "pre2", "pre1"]
 
 
 def test_metadata_may_come_from_numpy(db):

@@ -63,4 +63,4 @@ def test_files_with_different_columns(write):
 def test_correct_is_not_taken_for_the_reward_beside_a_delivery(read, refusal):
     text = "choice,correct,RewardDelivered,reward_prob\nL,1,0,0.4\nR,0,1,0.1\n"
     refusal(lambda: read(text), "'correct', 'RewardDelivered'", "--reward-column")
-    assert read(text.replace("RewardDelivered", "tone")).rewards.tolist() == [1, 0]
+    assert read(text.replace("RewardDelivered", "prev_reward")).rewards.tolist() == [1, 0]

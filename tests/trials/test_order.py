@@ -1,8 +1,11 @@
+from datetime import datetime, timedelta
+
 import numpy as np
 import polars as pl
 import pytest
 
 from atlas.trials import Trials, read_trials
+from atlas.trials.session_names import orders_of
 
 
 def sessions_of(names):
@@ -29,6 +32,15 @@ def sessions_of(names):
         ["703548_2024-03-01_09-30-15", "703548_2024-03-01_10-05-13"],
         ["28/02/2012", "15/03/2024"],
         ["100112", "100201", "100299"],
+        ["10101", "10102", "10201", "10202"],
+        ["1_1_10", "1_1_11", "1_2_10", "1_2_11"],
+        ["day1_10_90", "day2_10_50", "day3_10_70"],
+        ["m1_03_28", "m1_03_29", "m1_04_01"],
+        ["04_29_10_35", "04_30_12_06", "05_01_11_02"],
+        ["Mar30_14-30", "Mar31_10-15", "Apr01_11-00"],
+        ["28Dec", "02Jan"],
+        ["m1_240301", "m1_240302", "m1_240401"],
+        ["20240301a", "20240301b", "20240302a"],
         ["day2", "day2b", "Day10"],
         ["2023-12-31", "2024-01-02"],
         ["31/12/2023", "02/01/2024"],
@@ -44,7 +56,7 @@ def test_sessions_are_sorted(names):
 
 @pytest.mark.parametrize(
     "names",
-    [["pre", "post"], ["9f3c21aa", "1b2c3d4e"], ["28Dec", "02Jan"], ["m1_pre2", "m1_post1"]],
+    [["pre", "post"], ["9f3c21aa", "1b2c3d4e"], ["m1_pre2", "m1_post1"]],
 )
 def test_names_without_an_order_keep_theirs(names):
     assert sessions_of(names) == names
@@ -56,6 +68,22 @@ def test_ambiguous_dates(refusal):
     refusal(lambda: sessions_of(["1.9", "1.3", "1.10"]), "--keep-order")
 
 
+@pytest.mark.parametrize(
+    "form", ["%y%m%d", "%d%m%y", "m3_%m_%d_%y", "%b%d_%H-%M", "%d-%b-%y", "%d.%m.%y %I:%M %p"]
+)
+def test_a_schedule_is_put_in_order_or_asked_about(form):
+    random, ordered = np.random.default_rng(0), 0
+    for _ in range(30):
+        start = datetime(2023, 1, 1) + timedelta(days=int(random.integers(700)))
+        days = np.cumsum(random.integers(1, 5, random.integers(3, 40))).tolist()
+        times = [start + timedelta(day, hours=random.uniform(8, 18)) for day in days]
+        names = tuple(time.strftime(form) for time in times)
+        orders = orders_of(sorted(names))
+        assert names in orders
+        ordered += len(orders) == 1
+    assert ordered >= 25
+
+
 def test_the_alphabetical_order_of_files_settles_no_date(write, refusal):
     files = [write("choice\nL\n", f"{day}.csv") for day in ("02-02-24", "05-01-24", "12-01-24")]
     refusal(lambda: read_trials(files, subject="m"), "day or the month", "--keep-order")
@@ -64,9 +92,14 @@ def test_the_alphabetical_order_of_files_settles_no_date(write, refusal):
 
 
 def test_sorting_is_reported_and_can_be_turned_off(read):
-    text = "session,choice\n12-28,L\n01-02,R\n"
-    assert "sessions sorted, as from '01-02' to '12-28'" in read(text).reading
-    assert read(text, keep_order=True).sessions == ["12-28", "01-02"]
+    text = "session,choice\npre2,L\npre1,R\n"
+    assert "sessions sorted, as from 'pre1' to 'pre2'" in read(text).reading
+    assert read(text, keep_order=True).sessions == ["pre2", "pre1"]
+
+
+@pytest.mark.parametrize("names", [["12-28", "12-29", "1-3"], ["28.3", "29.3", "1.4"]])
+def test_days_that_are_in_order_stay_so(names):
+    assert sessions_of(names) == names
 
 
 def test_a_session_can_be_named(read, refusal):
