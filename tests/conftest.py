@@ -1,12 +1,16 @@
-"""Real atlases for the tests: one full and one small, shared, and empty homes for the rest."""
+"""Real atlases for the tests: one full, a small one for each process, and empty homes."""
 
 import os
+import socket
+from contextlib import suppress
+from dataclasses import astuple
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import atlas
+from atlas.server.config import HOST, Ports
 from tests.command import command_in
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -29,6 +33,22 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_configure(config):
+    """Hold Neo4j's usual ports, or one test's server could take them while another's restarts."""
+    for port in astuple(Ports()):
+        with suppress(OSError):
+            config.add_cleanup(socket.create_server((HOST, port)).close)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep a file's tests in one process, and all files that need the full atlas in the same."""
+    full = {item.path for item in items if "full_home" in item.fixturenames}
+    for item in items:
+        group = "full" if item.path in full else item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 def shared_home(request, name, **options):
     kept = request.config.getoption("--keep-atlases")
     home = Path(kept or request.getfixturevalue("tmp_path_factory").mktemp("atlas")) / name
@@ -47,9 +67,9 @@ def full_home(request):
 
 
 @pytest.fixture(scope="session")
-def small_home(request):
+def small_home(request, worker_id):
     """Programs of up to four states. Tests may write to it, and remove what they wrote."""
-    yield from shared_home(request, "petit atlas à côté", max_states=4)
+    yield from shared_home(request, f"petit atlas à côté {worker_id}", max_states=4)
 
 
 @pytest.fixture(scope="session")
