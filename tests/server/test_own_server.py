@@ -45,7 +45,7 @@ def address(request, home):
 
 def whole_graph(db):
     return db.cypher(
-        """MATCH (a)-[r]->(b) WHERE NOT a:Gene
+        """MATCH (a)-[r]->(b) WHERE NOT 'Gene' IN labels(a)
            RETURN type(r) AS type, coalesce(a.name, '') AS a,
                   toString(coalesce(b.name, b.number)) AS b,
                   r.mutation, r.reversal, r.similarity, r.share, r.probability, r.prevalence
